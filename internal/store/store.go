@@ -15,6 +15,15 @@ var (
 	ErrChanged = errors.New("changed since it was listed")
 )
 
+// Reasons of the *job.Fatal errors that a store returns.
+const (
+	AccessDenied   = "AccessDenied"
+	BucketNotFound = "BucketNotFound"
+	StoreFull      = "StoreFull"
+	// StoreRefused covers every other request that a store will never accept.
+	StoreRefused = "StoreRefused"
+)
+
 // Object describes a stored object.
 type Object struct {
 	URI  string
@@ -25,7 +34,8 @@ type Object struct {
 // Store is an object store. Its methods retry passing faults themselves, and
 // return a *job.Fatal for lasting ones such as a denied request or a full store.
 type Store interface {
-	// List returns every object below a folder, sorted by URI.
+	// List returns every object below a folder, sorted by URI. A folder that
+	// does not exist is empty.
 	List(ctx context.Context, folder string) ([]Object, error)
 	Stat(ctx context.Context, uri string) (Object, error)
 	// Open reads exactly length bytes from offset, resuming a broken body. If
@@ -40,6 +50,9 @@ type Store interface {
 	Create(ctx context.Context, uri string, sizeHint int64) (Writer, error)
 	// Delete removes objects. Missing ones are no error.
 	Delete(ctx context.Context, uris ...string) error
+	// Clear removes a scratch folder and all below it, including what writers
+	// left unfinished when they died.
+	Clear(ctx context.Context, folder string) error
 	// Remote reports whether uri is across a network, where compressing and
 	// reading ahead pay.
 	Remote(uri string) bool
@@ -75,4 +88,6 @@ type Upload struct {
 	ID      string
 	Attempt string
 	Size    int64
+	// ETag is the one the object will have, where a store knows that beforehand.
+	ETag string
 }
