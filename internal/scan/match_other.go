@@ -1,0 +1,6 @@
+//go:build !amd64
+
+package scan
+
+// match has bit i set if block[i] is in the set.
+func (s *Set) match(block *[Width]byte) uint64 { return s.matchPortably(block) }

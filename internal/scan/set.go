@@ -1,0 +1,77 @@
+// Package scan finds the bytes of a set in text, 64 at a time.
+package scan
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Width is the number of bytes that one mask describes. Text with this much
+// spare capacity is scanned without a copy.
+const Width = 64
+
+// Set is a set of bytes.
+type Set struct {
+	// nibbles is the set as vector shuffles look it up: byte b is bit b>>4&7 of nibbles[b>>7][b&15].
+	nibbles [2][16]byte
+	member  [256]byte
+}
+
+// NewSet returns the set of the bytes in members.
+func NewSet(members string) *Set {
+	s := new(Set)
+	for _, b := range []byte(members) {
+		s.nibbles[b>>7][b&15] |= 1 << (b >> 4 & 7)
+		s.member[b] = 1
+	}
+	return s
+}
+
+// Mask has bit i set if text[i] is in the set, for i below Width.
+func (s *Set) Mask(text []byte) uint64 {
+	var mask uint64
+	if cap(text) >= Width {
+		mask = s.match((*[Width]byte)(text[:Width]))
+	} else {
+		var padded [Width]byte
+		copy(padded[:], text)
+		mask = s.match(&padded)
+	}
+	return mask & (1<<uint(len(text)) - 1)
+}
+
+func (s *Set) matchPortably(block *[Width]byte) (mask uint64) {
+	m := &s.member
+	for i := 0; i < Width; i += 8 {
+		b := (*[8]byte)(block[i:])
+		mask |= uint64(m[b[0]]|m[b[1]]<<1|m[b[2]]<<2|m[b[3]]<<3|m[b[4]]<<4|m[b[5]]<<5|m[b[6]]<<6|m[b[7]]<<7) << i
+	}
+	return mask
+}
+
+// AppendIndexes appends the index of every byte of text that is in the set.
+func (s *Set) AppendIndexes(dst []uint32, text []byte) []uint32 {
+	for at := 0; at < len(text); at += Width {
+		var mask uint64
+		if len(text)-at >= Width {
+			mask = s.match((*[Width]byte)(text[at:]))
+		} else {
+			mask = s.Mask(text[at:])
+		}
+		dst = slices.Grow(dst, Width)
+		n, base := len(dst), uint32(at)
+		dst = dst[:n+bits.OnesCount64(mask)]
+		// Writing four, needed or not, makes the loop's length predictable.
+		for {
+			four := (*[4]uint32)(dst[n : n+4])
+			four[0], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
+			four[1], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
+			four[2], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
+			four[3], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
+			if n += 4; mask == 0 {
+				break
+			}
+		}
+	}
+	return dst
+}

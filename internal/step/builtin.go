@@ -1,0 +1,119 @@
+package step
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/evenfold/evenfold/internal/job"
+	"github.com/evenfold/evenfold/internal/record"
+	"github.com/evenfold/evenfold/internal/scan"
+)
+
+var builtinArgs = map[string][]string{
+	"identity": nil,
+	"words":    {"separators", "lowercase"},
+	"fields":   {"key", "value", "delimiter", "pattern"},
+}
+
+// builtinMapper returns the built-in mapper of one input.
+func builtinMapper(spec *job.Spec, input int) (Mapper, error) {
+	s := spec.MapperOf(input)
+	known, ok := builtinArgs[s.Builtin]
+	if !ok {
+		return nil, fmt.Errorf("builtin: %q is not a mapper: use identity, words or fields", s.Builtin)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Args)) {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("args.%s: the mapper %s takes %s", name, s.Builtin, cmp.Or(strings.Join(known, ", "), "no args"))
+		}
+	}
+	switch s.Builtin {
+	case "words":
+		return wordsMapper(s.Args)
+	case "fields":
+		return fieldsMapper(spec, s.Args)
+	default:
+		return identityMapper(spec), nil
+	}
+}
+
+func keyFields(spec *job.Spec) int {
+	if spec.Key == nil {
+		return 1
+	}
+	return max(1, int(spec.Key.Fields))
+}
+
+func keySeparator(spec *job.Spec) string {
+	if spec.Key == nil {
+		return "\t"
+	}
+	return cmp.Or(spec.Key.Separator, "\t")
+}
+
+func identityMapper(spec *job.Spec) Mapper {
+	if keySeparator(spec) == "\t" {
+		return cutAtTab(keyFields(spec))
+	}
+	return cutAtTab(1)
+}
+
+// cutAtTab ends the key at the nth tab. A line with fewer is all key.
+func cutAtTab(n int) Mapper {
+	return func(line []byte, out *record.Emitter) error {
+		end := -1
+		for range n {
+			next := bytes.IndexByte(line[end+1:], '\t')
+			if next < 0 {
+				out.Emit(line, nil)
+				return nil
+			}
+			end += next + 1
+		}
+		out.Emit(line[:end], line[end+1:])
+		return nil
+	}
+}
+
+func wordsMapper(args map[string]string) (Mapper, error) {
+	lowercase, err := strconv.ParseBool(cmp.Or(args["lowercase"], "false"))
+	if err != nil {
+		return nil, fmt.Errorf("args.lowercase: %q is neither true nor false", args["lowercase"])
+	}
+	narrow, wide := scan.Spaces, [][]byte(nil)
+	for _, r := range args["separators"] {
+		if r < utf8.RuneSelf {
+			narrow += string(r)
+		} else {
+			wide = append(wide, []byte(string(r)))
+		}
+	}
+	separators := scan.NewSet(narrow)
+	var lowered []byte
+	return func(line []byte, out *record.Emitter) error {
+		for _, separator := range wide {
+			blank(line, separator)
+		}
+		for word := range separators.Words(line) {
+			if lowercase {
+				lowered = appendLower(lowered[:0], word)
+				word = lowered
+			}
+			out.EmitInt(word, 1)
+		}
+		return nil
+	}, nil
+}
+
+// blank overwrites each separator in line with spaces.
+func blank(line, separator []byte) {
+	for at := bytes.Index(line, separator); at >= 0; at = bytes.Index(line, separator) {
+		line = line[at+copy(line[at:at+len(separator)], "    "):]
+	}
+}
