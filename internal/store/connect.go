@@ -5,14 +5,11 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -27,26 +24,13 @@ import (
 // Keys of a Secret. The first three are also the usual environment variables.
 const (
 	AccessKeyID     = "AWS_ACCESS_KEY_ID"
-	SecretAccessKey = "AWS_SECRET_ACCESS_KEY" //nolint:gosec // A name, not a secret.
-	SessionToken    = "AWS_SESSION_TOKEN"     //nolint:gosec // A name, not a secret.
+	SecretAccessKey = "AWS_SECRET_ACCESS_KEY"
+	SessionToken    = "AWS_SESSION_TOKEN"
 	CABundle        = "ca.crt"
 )
 
 // Secret is the data of the Kubernetes Secret that storage.secretName names.
 type Secret map[string][]byte
-
-// ReadSecret reads a Secret that is mounted at dir. If none is, it is empty.
-func ReadSecret(dir string) (Secret, error) {
-	secret := Secret{}
-	for _, key := range []string{AccessKeyID, SecretAccessKey, SessionToken, CABundle} {
-		value, err := os.ReadFile(filepath.Join(dir, key))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("reading the store's Secret: %w", err)
-		}
-		secret[key] = value
-	}
-	return secret, nil
-}
 
 // SecretFromEnv takes the keys from the environment, and a private CA from the
 // file that AWS_CA_BUNDLE names.

@@ -29,7 +29,7 @@ func (directory) List(ctx context.Context, folder string) ([]Object, error) {
 	if err != nil {
 		return nil, fileError(err)
 	}
-	objects, err := walk(ctx, nil, AsFolder(folder), []fs.FileInfo{info})
+	objects, err := walk(ctx, nil, job.Folder(folder), []fs.FileInfo{info})
 	slices.SortFunc(objects, byURI)
 	return objects, err
 }

@@ -42,7 +42,7 @@ func (directory) Create(ctx context.Context, path string, _ int64) (Writer, erro
 
 func createPending(path string) (*os.File, Upload, error) {
 	up := Upload{URI: path, ID: rand.Text()}
-	err := os.MkdirAll(filepath.Dir(path), 0o777) //nolint:gosec // The user's umask decides who reads the output.
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
 	if errors.Is(err, syscall.ENOTDIR) {
 		return nil, up, job.Fatalf(StoreRefused, "cannot write %s: %w", path, err)
 	}

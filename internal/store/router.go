@@ -14,9 +14,6 @@ const s3Scheme = "s3://"
 // IsS3 reports whether uri names something in S3 rather than on this machine.
 func IsS3(uri string) bool { return strings.HasPrefix(uri, s3Scheme) }
 
-// AsFolder returns uri with a slash at its end.
-func AsFolder(uri string) string { return strings.TrimSuffix(uri, "/") + "/" }
-
 // New returns a store for local paths and, if storage names an endpoint or a
 // region, for s3:// URIs. It makes no request.
 func New(storage job.Storage, secret Secret) (Store, error) {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/evenfold/evenfold/internal/job"
 )
 
 // s3 is the store behind s3:// URIs. It uses minio-go's Core, because the
@@ -25,7 +27,7 @@ func (*s3) Remote(string) bool { return true }
 func (s *s3) List(ctx context.Context, folder string) ([]Object, error) {
 	var objects []Object
 	var lastKey string
-	err := s.retry(ctx, "listing", AsFolder(folder), func(bucket, prefix string) error {
+	err := s.retry(ctx, "listing", job.Folder(folder), func(bucket, prefix string) error {
 		options := minio.ListObjectsOptions{Prefix: prefix, Recursive: true, StartAfter: lastKey}
 		for info := range s.core.ListObjectsIter(ctx, bucket, options) {
 			if info.Err != nil {
