@@ -44,7 +44,7 @@ func (s *Spec) HotKeySplit() string {
 	switch s.ReduceStep().Builtin {
 	case "":
 		return Never
-	case "identity", "join":
+	case "identity", "distinct", "join":
 		return Concatenate
 	default:
 		return Merge

@@ -17,6 +17,8 @@ type Run struct {
 	Records int64
 	// Bytes is the size of its records before compression.
 	Bytes int64
+	// Span, for the run of a merge task, is the range that the task read.
+	Span *Range
 }
 
 // Position is a place in the total order of the map output: by sort key, then
@@ -38,6 +40,17 @@ func (p Position) Compare(q Position) int {
 type Range struct {
 	From, To Position
 	Open     bool
+}
+
+// Intersect returns the records that are in both ranges, and whether there can be any.
+func (r Range) Intersect(s Range) (Range, bool) {
+	if s.From.Compare(r.From) > 0 {
+		r.From = s.From
+	}
+	if r.Open || !s.Open && s.To.Compare(r.To) < 0 {
+		r.To, r.Open = s.To, s.Open
+	}
+	return r, r.Open || r.From.Compare(r.To) < 0
 }
 
 // Segment is a stretch of a task's input. A task takes its segments in order.

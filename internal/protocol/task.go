@@ -46,6 +46,8 @@ type Task struct {
 type Split struct {
 	Input   int
 	Extents []Extent
+	// First is a CSV input's first object, whose header orders the columns of all.
+	First Extent
 }
 
 // Extent is a range of one object, pinned to the version seen at planning. It

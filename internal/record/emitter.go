@@ -59,6 +59,11 @@ type Sink interface {
 	Write(*Batch) error
 }
 
+// SinkFunc is a function that is a Sink.
+type SinkFunc func(*Batch) error
+
+func (f SinkFunc) Write(b *Batch) error { return f(b) }
+
 // Emitter collects the output of a step. It copies what it is given, and is
 // not safe for concurrent use.
 type Emitter struct {
@@ -66,23 +71,25 @@ type Emitter struct {
 	layout  Layout
 	sink    Sink
 	records int64
+	// Records of at least vetFrom bytes are looked at closely, which keeps the
+	// size limit and checkKey to one comparison for the rest.
+	vetFrom  int
+	checkKey func(key []byte) error
 	// err is a sink's failure, which is final, or else a rejected record.
 	err      error
 	failed   bool
-	text     []byte
 	counters map[string]*Counter
 	empty    int64
 }
 
 // NewEmitter returns an Emitter that writes to sink.
 func NewEmitter(sink Sink, layout Layout) *Emitter {
-	return &Emitter{sink: sink, layout: layout, counters: map[string]*Counter{}}
+	return &Emitter{sink: sink, layout: layout, vetFrom: MaxBytes, counters: map[string]*Counter{}}
 }
 
 // Emit writes a record. In text output a nil value is a line with no tab.
 func (e *Emitter) Emit(key, value []byte) {
-	if len(key)+len(value) > MaxBytes {
-		e.reject(fmt.Errorf("the record with key %s is over the limit of %d MiB", Quote(key), MaxBytes>>20))
+	if size := len(key) + len(value); size >= e.vetFrom && !e.vet(key, size) {
 		return
 	}
 	switch e.layout {
@@ -109,6 +116,19 @@ func (e *Emitter) Emit(key, value []byte) {
 	}
 }
 
+func (e *Emitter) vet(key []byte, size int) bool {
+	var err error
+	if size > MaxBytes {
+		err = fmt.Errorf("the record with key %s is over the limit of %d MiB", Quote(key), MaxBytes>>20)
+	} else if e.checkKey != nil {
+		err = e.checkKey(key)
+	}
+	if err != nil {
+		e.reject(err)
+	}
+	return err == nil
+}
+
 func (e *Emitter) emitUnusualNumber(key, value []byte) {
 	if len(bytes.TrimSpace(value)) == 0 {
 		e.empty++
@@ -121,6 +141,9 @@ func (e *Emitter) emitUnusualNumber(key, value []byte) {
 
 // EmitInt writes a record whose value is n, without turning n into text on its way to a reducer.
 func (e *Emitter) EmitInt(key []byte, n int64) {
+	if len(key) >= e.vetFrom && !e.vet(key, len(key)) {
+		return
+	}
 	if e.layout == Lines || uint64(n) >= 64 {
 		EmitNumber(e, key, Number{Coef: n}, 1)
 		return
@@ -137,15 +160,13 @@ func EmitNumber(e *Emitter, key []byte, n Number, count int64) {
 		e.add(append(n.Append(append(data, '\t')), '\n'), keyEnd)
 		return
 	}
-	if count != 1 {
-		data = AppendTally(data, count)
-	}
-	if n.Big != nil {
-		e.text = n.Append(e.text[:0])
-		e.add(AppendText(data, e.text), keyEnd)
-		return
-	}
-	e.add(AppendNumber(data, n.Coef, n.Scale), keyEnd)
+	e.add(appendTotal(data, n, count), keyEnd)
+}
+
+// EmitEncoded writes a record whose value is already encoded.
+func EmitEncoded(e *Emitter, key, value []byte) {
+	data := append(e.batch.Data, key...)
+	e.add(append(data, value...), len(data))
 }
 
 // appendShort is append, but moves a short key as two words: the call to
@@ -210,6 +231,9 @@ func Flush(e *Emitter) error {
 	e.drain()
 	return Check(e)
 }
+
+// CheckKeys makes e reject the records whose key fails check.
+func CheckKeys(e *Emitter, check func(key []byte) error) { e.vetFrom, e.checkKey = 0, check }
 
 // Emitted returns the number of records written so far.
 func Emitted(e *Emitter) int64 { return e.records + int64(len(e.batch.Pairs)) }

@@ -174,6 +174,9 @@ func (gs *Groups) Next() bool {
 	return true
 }
 
+// Empty reports, before the first Next, whether there is no group at all.
+func (gs *Groups) Empty() bool { return gs.Group.ahead == nil }
+
 // SortKey returns the bytes that the current group is ordered by.
 func (gs *Groups) SortKey() []byte { return gs.Group.id }
 

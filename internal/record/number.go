@@ -129,13 +129,18 @@ func (n Number) Add(m Number) Number {
 	return Number{Big: &sum}
 }
 
+// CompareValue orders numbers by value.
+func (n Number) CompareValue(m Number) int {
+	if a, b, ok := align(n, m); ok {
+		return cmp.Compare(a, b)
+	}
+	return n.Decimal().Cmp(m.Decimal())
+}
+
 // Compare orders numbers by value, then by decimal places, so that the least
 // and the greatest of a set do not depend on its order.
 func (n Number) Compare(m Number) int {
-	if a, b, ok := align(n, m); ok {
-		return cmp.Or(cmp.Compare(a, b), cmp.Compare(n.Scale, m.Scale))
-	}
-	return cmp.Or(n.Decimal().Cmp(m.Decimal()), cmp.Compare(n.Places(), m.Places()))
+	return cmp.Or(n.CompareValue(m), cmp.Compare(n.Places(), m.Places()))
 }
 
 // Append appends n as text, with no exponent.
@@ -160,13 +165,4 @@ func (n Number) Append(dst []byte) []byte {
 	dst = strconv.AppendUint(dst, unit+size%unit, 10)
 	dst[point] = '.'
 	return dst
-}
-
-// Quote returns users' bytes escaped and cut to a readable length, for messages.
-func Quote(text []byte) string {
-	const readable = 60
-	if len(text) > readable {
-		return strconv.Quote(string(text[:readable])) + "..."
-	}
-	return strconv.Quote(string(text))
 }

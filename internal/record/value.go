@@ -98,6 +98,13 @@ func (v *Value) Decode(data []byte, at int) int {
 	}
 }
 
+// SmallInt returns the value of a batch's record if that is an integer that
+// encodes to one byte. Otherwise it returns some small number and false.
+func SmallInt(data []byte, p Pair) (int64, bool) {
+	both := binary.LittleEndian.Uint16(data[p.KeyEnd : p.KeyEnd+2])
+	return int64(both >> 9), both&0x81ff == tagNumber
+}
+
 // SkipValues returns the offset after the n values at data[at:].
 func SkipValues(data []byte, at, n int) int {
 	var v Value

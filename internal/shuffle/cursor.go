@@ -1,0 +1,181 @@
+package shuffle
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/evenfold/evenfold/internal/protocol"
+	"github.com/evenfold/evenfold/internal/record"
+	"github.com/evenfold/evenfold/internal/store"
+)
+
+// blockReader reads and verifies the blocks in a stretch of a run file.
+type blockReader struct {
+	body io.ReadCloser
+	// offset is that of the next block, whose header has been read already.
+	offset, end   int64
+	header        [blockHeader]byte
+	stored, plain []byte
+}
+
+func (r *blockReader) open(ctx context.Context, st store.Store, run protocol.Run, from, to int64) (err error) {
+	r.offset, r.end = from, to
+	if r.body, err = st.Open(ctx, store.Object{URI: run.URI, Size: run.Size}, from, to-from); err != nil {
+		return err
+	}
+	return r.read(r.header[:])
+}
+
+func (r *blockReader) read(b []byte) error {
+	_, err := io.ReadFull(r.body, b)
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// next returns the content of the next block, valid until the next call.
+func (r *blockReader) next() ([]byte, error) {
+	header := r.header
+	size, plainSize := int(binary.LittleEndian.Uint32(header[:])), int(binary.LittleEndian.Uint32(header[4:]))
+	r.offset += int64(blockHeader + size)
+	if r.offset > r.end || size > maxBlockBytes {
+		return nil, ErrDamaged
+	}
+	withNextHeader := size + int(min(blockHeader, r.end-r.offset))
+	r.stored = resize(r.stored, withNextHeader)
+	if err := r.read(r.stored); err != nil {
+		return nil, err
+	}
+	copy(r.header[:], r.stored[size:])
+	content := r.stored[:size]
+	if checksum(header[:8], content) != binary.LittleEndian.Uint32(header[8:]) {
+		return nil, ErrDamaged
+	}
+	if size == plainSize {
+		return content, nil
+	}
+	r.plain = resize(r.plain, plainSize)
+	return s2.Decode(r.plain, content)
+}
+
+// resize reuses b for n bytes, unless one large record has made it wasteful.
+func resize(b []byte, n int) []byte {
+	if cap(b) > 4*blockBytes && n < cap(b)/2 {
+		b = nil
+	}
+	return slices.Grow(b[:0], n)[:n]
+}
+
+func (r *blockReader) close() {
+	if r.body != nil {
+		_ = r.body.Close() // all that was read has been verified
+		r.body = nil
+	}
+}
+
+// cursor walks the chunks of one run that lie in a range.
+type cursor struct {
+	chunk
+	block []byte
+	at    int
+	// Chunks need comparing with the range only in its first and last blocks.
+	beforeStart, nearEnd bool
+
+	run    protocol.Run
+	within protocol.Range
+	// common is the start that all of the run's keys share.
+	common []byte
+	// lastSeek is the offset of the last seek point before the range's end.
+	lastSeek int64
+	blocks   blockReader
+	err      error
+}
+
+func (c *cursor) open(ctx context.Context, source *Source, run protocol.Run, within protocol.Range) error {
+	index, err := source.index(ctx, run)
+	if err != nil {
+		return err
+	}
+	*c = cursor{run: run, within: within, beforeStart: true, blocks: blockReader{stored: c.blocks.stored, plain: c.blocks.plain}}
+	from, to := int64(0), run.Size-run.IndexSize
+	common, at := decodeBytes(index, 0)
+	c.common = bytes.Clone(common)
+	for at < len(index) {
+		var point seekPoint
+		point, at = decodeSeekPoint(index, at)
+		if !within.Open && point.Compare(within.To) >= 0 {
+			to = point.offset
+			break
+		}
+		if c.lastSeek = point.offset; point.Compare(within.From) <= 0 {
+			from = point.offset
+		}
+	}
+	return c.blocks.open(ctx, source.store, run, from, to)
+}
+
+// advance moves to the next chunk and reports whether there is one.
+func (c *cursor) advance() bool {
+	for {
+		if c.at == len(c.block) && !c.nextBlock() {
+			return false
+		}
+		c.at = c.decode(c.block, c.at, c.run.Order)
+		if c.beforeStart {
+			skip := c.before(c.within.From)
+			if skip == c.count {
+				continue
+			}
+			c.Values = c.Values[record.SkipValues(c.Values, 0, int(skip)):]
+			c.count, c.index, c.beforeStart = c.count-skip, c.index+skip, false
+		}
+		if c.nearEnd {
+			if keep := c.before(c.within.To); keep < c.count {
+				c.Values, c.count = c.Values[:record.SkipValues(c.Values, 0, int(keep))], keep
+			}
+		}
+		return c.count > 0
+	}
+}
+
+// before returns how many of the chunk's values lie before p.
+func (c *chunk) before(p protocol.Position) int64 {
+	start := c.position()
+	switch {
+	case start.Compare(p) >= 0:
+		return 0
+	case start.Order == p.Order && bytes.Equal(start.Key, p.Key):
+		return min(c.count, p.Index-start.Index)
+	default:
+		return c.count
+	}
+}
+
+func (c *cursor) nextBlock() bool {
+	if c.blocks.offset == c.blocks.end {
+		return false
+	}
+	c.nearEnd = !c.within.Open && c.blocks.offset >= c.lastSeek
+	block, err := c.blocks.next()
+	if err != nil {
+		c.err = runError(c.run, err)
+		return false
+	}
+	c.block, c.at = block, 0
+	return true
+}
+
+func runError(run protocol.Run, err error) error {
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrChanged) {
+		return fmt.Errorf("%w: %s", ErrDamaged, err.Error())
+	}
+	return fmt.Errorf("reading %s: %w", run.URI, err)
+}
