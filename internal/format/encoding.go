@@ -2,7 +2,9 @@ package format
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -56,6 +58,8 @@ var signatures = []struct{ start, cause string }{
 	{"PAR1\x15", "it is a Parquet file, not text"},
 }
 
+var unmarkedUTF16 = regexp.MustCompile(`^(([ -~]\x00){4}|(\x00[ -~]){4})`)
+
 // sniff returns the encoding of a text file that starts with head, and the
 // length of its byte order mark. A mark overrules the declared encoding.
 func sniff(head []byte, declared string) (encoding.Encoding, int, error) {
@@ -66,8 +70,11 @@ func sniff(head []byte, declared string) (encoding.Encoding, int, error) {
 	}
 	for _, s := range signatures {
 		if bytes.HasPrefix(head, []byte(s.start)) {
-			return nil, 0, fmt.Errorf("%s", s.cause)
+			return nil, 0, errors.New(s.cause)
 		}
+	}
+	if declared == "" && unmarkedUTF16.Match(head[:min(len(head), headBytes)]) {
+		return nil, 0, errors.New("it looks like UTF-16 with no byte order mark: set the input's encoding to UTF-16LE or UTF-16BE")
 	}
 	e, err := lookUpEncoding(declared)
 	return e, 0, err

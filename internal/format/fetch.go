@@ -87,7 +87,7 @@ func (o *Object) open(ctx context.Context, st store.Store, offset, end int64) *r
 	if o.fetched != nil {
 		r.err = <-o.fetched
 		o.fetched <- r.err
-		r.body, r.bodyEnd = bytes.NewReader(o.content[offset:]), o.Size
+		r.body, r.bodyEnd = bytes.NewReader(o.content[min(offset, o.Size):]), o.Size
 	}
 	return r
 }

@@ -11,18 +11,6 @@ import (
 	"github.com/evenfold/evenfold/internal/scan"
 )
 
-// Batch is a series of records. It is valid until the function that was given it returns.
-type Batch struct {
-	Data    []byte
-	Records []Span
-}
-
-// Span is a record's place in Batch.Data, and its offset in the decoded object.
-type Span struct {
-	Start, End uint32
-	Offset     int64
-}
-
 var lineEnds = scan.NewSet("\n\r")
 
 // Lines cuts streams into lines. It reuses its buffers from one to the next.

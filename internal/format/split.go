@@ -53,13 +53,33 @@ func Splits(ctx context.Context, st store.Store, spec *job.Spec, slots int) ([]p
 		if size == 0 {
 			size = evenSize(weights[i], chooseSize(total, int64(max(1, slots))))
 		}
-		p := packer{input: i, size: size, room: size}
+		first, err := firstWithHeader(ctx, st, &spec.Inputs[i], objects[i])
+		if err != nil {
+			return nil, err
+		}
+		p := packer{empty: protocol.Split{Input: i, First: first}, size: size, room: size}
 		for _, o := range objects[i] {
 			p.add(o, weigh(o), splittable(&spec.Inputs[i], o.URI))
 		}
 		splits = append(splits, p.splits...)
 	}
 	return splits, nil
+}
+
+func wholeExtent(o store.Object) protocol.Extent {
+	return protocol.Extent{URI: o.URI, ETag: o.ETag, Size: o.Size, Length: o.Size}
+}
+
+// firstWithHeader returns the object whose header orders the columns of a CSV input.
+func firstWithHeader(ctx context.Context, st store.Store, in *job.Input, objects []store.Object) (protocol.Extent, error) {
+	r := Reader{Store: st, Input: in}
+	for i := 0; hasHeader(in) && i < len(objects); i++ {
+		e := wholeExtent(objects[i])
+		if header, err := r.headerOf(ctx, e); header != nil || err != nil {
+			return e, err
+		}
+	}
+	return protocol.Extent{}, nil
 }
 
 func effort(o store.Object) int64 {
@@ -84,7 +104,7 @@ func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }
 
 // packer fills the splits of one input to an equal weight.
 type packer struct {
-	input  int
+	empty  protocol.Split
 	size   int64
 	splits []protocol.Split
 	// room is the weight that the open split still takes. What one split is
@@ -94,7 +114,7 @@ type packer struct {
 }
 
 func (p *packer) add(o store.Object, weight int64, splittable bool) {
-	rest := protocol.Extent{URI: o.URI, ETag: o.ETag, Size: o.Size, Length: o.Size}
+	rest := wholeExtent(o)
 	for splittable && o.Size > p.size/4 && rest.Length > p.room {
 		head := rest
 		head.Length = p.room
@@ -109,7 +129,7 @@ func (p *packer) add(o store.Object, weight int64, splittable bool) {
 
 func (p *packer) put(e protocol.Extent, weight int64) {
 	if !p.open {
-		p.splits, p.open = append(p.splits, protocol.Split{Input: p.input}), true
+		p.splits, p.open = append(p.splits, p.empty), true
 	}
 	last := &p.splits[len(p.splits)-1]
 	last.Extents = append(last.Extents, e)

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -78,4 +79,9 @@ func (w *window) need(n int) error {
 		}
 	}
 	return nil
+}
+
+// rest returns the stream from the start of data on.
+func (w *window) rest() io.Reader {
+	return io.MultiReader(bytes.NewReader(bytes.Clone(w.data)), w.source)
 }

@@ -75,3 +75,13 @@ func (s *Set) AppendIndexes(dst []uint32, text []byte) []uint32 {
 	}
 	return dst
 }
+
+// Contains reports whether any byte of text is in the set.
+func (s *Set) Contains(text []byte) bool {
+	for at := 0; at < len(text); at += Width {
+		if s.Mask(text[at:]) != 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/evenfold/evenfold/internal/format"
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/record"
 	"github.com/evenfold/evenfold/internal/scan"
@@ -33,14 +34,19 @@ func builtinMapper(spec *job.Spec, input int) (Mapper, error) {
 			return nil, fmt.Errorf("args.%s: the mapper %s takes %s", name, s.Builtin, cmp.Or(strings.Join(known, ", "), "no args"))
 		}
 	}
-	switch s.Builtin {
-	case "words":
-		return wordsMapper(s.Args)
-	case "fields":
+	switch in := &spec.Inputs[input]; {
+	case s.Builtin == "words":
+		return wordsMapper(s.Args, in.Format == job.CSV)
+	case selects(spec, input):
+		return selectedFields(spec, input)
+	case s.Builtin == "fields":
 		return fieldsMapper(spec, s.Args)
-	default:
-		return identityMapper(spec), nil
+	case in.Format == job.FixedLength && in.FixedLength != nil:
+		return cutAtOffset(int(cmp.Or(in.FixedLength.KeyBytes, in.FixedLength.RecordBytes))), nil
+	case keySeparator(spec) == "\t":
+		return cutAtTab(keyFields(spec)), nil
 	}
+	return cutAtTab(1), nil
 }
 
 func keyFields(spec *job.Spec) int {
@@ -57,11 +63,15 @@ func keySeparator(spec *job.Spec) string {
 	return cmp.Or(spec.Key.Separator, "\t")
 }
 
-func identityMapper(spec *job.Spec) Mapper {
-	if keySeparator(spec) == "\t" {
-		return cutAtTab(keyFields(spec))
+func cutAtOffset(keyBytes int) Mapper {
+	return func(text []byte, out *record.Emitter) error {
+		if keyBytes < len(text) {
+			out.Emit(text[:keyBytes], text[keyBytes:])
+		} else {
+			out.Emit(text, nil)
+		}
+		return nil
 	}
-	return cutAtTab(1)
 }
 
 // cutAtTab ends the key at the nth tab. A line with fewer is all key.
@@ -81,7 +91,7 @@ func cutAtTab(n int) Mapper {
 	}
 }
 
-func wordsMapper(args map[string]string) (Mapper, error) {
+func wordsMapper(args map[string]string, escaped bool) (Mapper, error) {
 	lowercase, err := strconv.ParseBool(cmp.Or(args["lowercase"], "false"))
 	if err != nil {
 		return nil, fmt.Errorf("args.lowercase: %q is neither true nor false", args["lowercase"])
@@ -97,6 +107,9 @@ func wordsMapper(args map[string]string) (Mapper, error) {
 	separators := scan.NewSet(narrow)
 	var lowered []byte
 	return func(line []byte, out *record.Emitter) error {
+		if escaped {
+			line = format.AppendUnescaped(line[:0], line)
+		}
 		for _, separator := range wide {
 			blank(line, separator)
 		}

@@ -11,13 +11,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evenfold/evenfold/internal/format"
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/record"
 	"github.com/evenfold/evenfold/internal/scan"
 )
-
-// maxColumn is the highest column number, far above any real table's.
-const maxColumn = 100_000
 
 // fields is the mapper that picks columns of text.
 type fields struct {
@@ -42,7 +40,52 @@ func columnList(list string) []string {
 	return columns
 }
 
+var errNoKey = errors.New("args.key: the mapper fields needs the key's columns")
+
+// selects reports whether the input's format picks the mapper's fields as it parses.
+func selects(spec *job.Spec, input int) bool {
+	f := spec.Inputs[input].Format
+	return spec.MapperOf(input).Builtin == "fields" && (f == job.CSV || f == job.JSONLines)
+}
+
+func selection(spec *job.Spec, input int) format.Selection {
+	if !selects(spec, input) {
+		return format.Selection{}
+	}
+	args := spec.MapperOf(input).Args
+	key := columnList(args["key"])
+	return format.Selection{Names: append(key, columnList(args["value"])...), Keys: len(key)}
+}
+
+// selectedFields maps records that hold the key's fields and then the value's.
+func selectedFields(spec *job.Spec, input int) (Mapper, error) {
+	s, args := selection(spec, input), spec.MapperOf(input).Args
+	switch {
+	case s.Keys == 0:
+		return nil, errNoKey
+	case slices.Contains(s.Names, ""):
+		return nil, errors.New("args: a list of columns has an empty item")
+	case args["delimiter"] != "" || args["pattern"] != "":
+		return nil, errors.New("args: delimiter and pattern cut Text; a CSV input has csv.delimiter")
+	case s.Keys == 1 || keySeparator(spec) == "\t":
+		return cutAtTab(s.Keys), nil
+	}
+	columns := make([]int, len(s.Names))
+	for i := range columns {
+		columns[i] = i
+	}
+	return newFields(spec, columns[:s.Keys], columns[s.Keys:]).byByte(scan.NewSet("\t")), nil
+}
+
+func newFields(spec *job.Spec, key, value []int) *fields {
+	last := slices.Max(slices.Concat(key, value))
+	return &fields{key: key, value: value, last: last, separator: keySeparator(spec), bounds: make([]int, 2*last+2)}
+}
+
 func fieldsMapper(spec *job.Spec, args map[string]string) (Mapper, error) {
+	if len(columnList(args["key"])) == 0 {
+		return nil, errNoKey
+	}
 	var pattern *regexp.Regexp
 	var err error
 	if args["pattern"] != "" {
@@ -53,15 +96,15 @@ func fieldsMapper(spec *job.Spec, args map[string]string) (Mapper, error) {
 			return nil, fmt.Errorf("args.pattern: %w", err)
 		}
 	}
-	f := &fields{separator: keySeparator(spec)}
-	if f.key, err = columnNumbers(cmp.Or(args["key"], "1"), pattern); err != nil {
+	key, err := columnNumbers(args["key"], pattern)
+	if err != nil {
 		return nil, fmt.Errorf("args.key: %w", err)
 	}
-	if f.value, err = columnNumbers(args["value"], pattern); err != nil {
+	value, err := columnNumbers(args["value"], pattern)
+	if err != nil {
 		return nil, fmt.Errorf("args.value: %w", err)
 	}
-	f.last = slices.Max(slices.Concat([]int{0}, f.key, f.value))
-	f.bounds = make([]int, 2*f.last+2)
+	f := newFields(spec, key, value)
 	if pattern != nil {
 		return f.byPattern(pattern), nil
 	}
@@ -83,8 +126,8 @@ func columnNumbers(list string, pattern *regexp.Regexp) ([]int, error) {
 			if n < 1 || n > pattern.NumSubexp() {
 				return nil, fmt.Errorf("the pattern has no group %q", column)
 			}
-		} else if err != nil || n < 1 || n > maxColumn {
-			return nil, fmt.Errorf("%q is not a column number from 1 to %d (names need the format CSV or JSONLines, or a pattern's named groups)", column, maxColumn)
+		} else if err != nil || n < 1 || n > format.MaxColumns {
+			return nil, fmt.Errorf("%q is not a column number from 1 to %d (names need the format CSV or JSONLines, or a pattern's named groups)", column, format.MaxColumns)
 		}
 		numbers = append(numbers, n-1)
 	}

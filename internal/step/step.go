@@ -4,6 +4,7 @@ package step
 
 import (
 	"io"
+	"sync"
 
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/protocol"
@@ -42,9 +43,18 @@ const (
 	Final
 )
 
-func (t *Task) stderr() io.Writer {
-	if t.Host.Stderr == nil {
-		return io.Discard
+// logging keeps the lines of tasks that share a writer apart.
+var logging sync.Mutex
+
+func (t *Task) log(line []byte) {
+	if t.Host.Stderr != nil {
+		logging.Lock()
+		defer logging.Unlock()
+		_, _ = t.Host.Stderr.Write(line) // a broken log is no reason to fail a job
 	}
-	return t.Host.Stderr
+}
+
+func (t *Task) report(status string) {
+	t.Meter.Status.Store(new(label(status)))
+	t.Meter.Beats.Add(1)
 }
