@@ -42,8 +42,11 @@ type Owner struct {
 // Success describes a whole output.
 // +kubebuilder:object:generate=false
 type Success struct {
-	Version  int      `json:"version"`
-	Job      Identity `json:"job"`
+	Version int      `json:"version"`
+	Job     Identity `json:"job"`
+	// Maps and Reduces count the tasks, as in Progress.
+	Maps     int32    `json:"maps"`
+	Reduces  int32    `json:"reduces"`
 	Counters Counters `json:"counters"`
 	Skew     *Skew    `json:"skew,omitempty"`
 	Parts    []Part   `json:"parts"`

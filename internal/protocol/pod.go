@@ -34,12 +34,9 @@ const (
 	// EnvFilesDir, if set, is a read-only folder that holds each configMap file
 	// under its name. The worker copies them to its working directory.
 	EnvFilesDir = EnvPrefix + "FILES_DIR"
-	// These four hold the keys of the storage Secret. They have names of their
-	// own so that spec.env can give commands other credentials.
-	EnvAccessKey    = EnvPrefix + "ACCESS_KEY_ID"
-	EnvSecretKey    = EnvPrefix + "SECRET_ACCESS_KEY"
-	EnvSessionToken = EnvPrefix + "SESSION_TOKEN"
-	EnvCACert       = EnvPrefix + "CA_CERT"
+	// EnvStorePrefix starts a variable for each key of the storage Secret. With
+	// names of their own, spec.env can give commands other credentials.
+	EnvStorePrefix = EnvPrefix + "STORE_"
 )
 
 // RunFile is the frozen description of a run, which pods read as JSON.

@@ -51,6 +51,7 @@ type Part struct {
 	ID      string
 	Attempt string
 	Size    int64
+	ETag    string
 }
 
 // Failure is the outcome of an attempt that did not succeed.
