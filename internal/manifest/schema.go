@@ -36,6 +36,7 @@ type schema struct {
 	MaxItems             *int               `yaml:"maxItems"`
 	MinProperties        *int               `yaml:"minProperties"`
 	MaxProperties        *int               `yaml:"maxProperties"`
+	ListType             string             `yaml:"x-kubernetes-list-type"`
 	ListMapKeys          []string           `yaml:"x-kubernetes-list-map-keys"`
 	Rules                []rule             `yaml:"x-kubernetes-validations"`
 }
@@ -177,7 +178,8 @@ func suggest(misspelt string, names []string) string {
 	if distance(nearest) > 1+len(nearest)/4 {
 		return "; the fields here are " + strings.Join(names, ", ")
 	}
-	return "; did you mean " + nearest + "?"
+	names = slices.DeleteFunc(names, func(name string) bool { return distance(name) > distance(nearest) })
+	return "; did you mean " + strings.Join(names, " or ") + "?"
 }
 
 func (v *validator) list(s *schema, list []any, at path) {
@@ -185,19 +187,24 @@ func (v *validator) list(s *schema, list []any, at path) {
 	seen := map[string]bool{}
 	for i, item := range list {
 		v.value(s.Items, item, at.with(i))
-		object, isObject := item.(map[string]any)
-		if !isObject || s.ListMapKeys == nil {
-			continue
-		}
-		identity := ""
-		for _, key := range s.ListMapKeys {
-			identity += fmt.Sprintf(" %s %#v", key, object[key])
-		}
-		if seen[identity] {
+		identity := s.identityOf(item)
+		if seen[identity] && identity != "" {
 			v.fail(at.with(i), "repeats the%s", identity)
 		}
 		seen[identity] = true
 	}
+}
+
+// identityOf returns what must be unique about an item of this list, if anything must.
+func (s *schema) identityOf(item any) (identity string) {
+	if s.ListType == "set" {
+		return fmt.Sprintf(" value %#v", item)
+	}
+	object, _ := item.(map[string]any)
+	for _, key := range s.ListMapKeys {
+		identity += fmt.Sprintf(" %s %#v", key, object[key])
+	}
+	return identity
 }
 
 func (v *validator) text(s *schema, text string, at path) {

@@ -5,11 +5,13 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -98,7 +100,7 @@ func signIn(storage job.Storage, secret Secret) (*credentials.Credentials, error
 	case storage.Auth == job.Anonymous:
 		return credentials.NewStatic("", "", "", credentials.SignatureAnonymous), nil
 	case storage.Auth == job.InstanceProfile, id == "" && key == "" && hasWorkloadIdentity():
-		return credentials.New(&credentials.IAM{Region: storage.Region}), nil
+		return credentials.New(identity{&credentials.IAM{Region: storage.Region}}), nil
 	case id != "" && key != "":
 		return credentials.NewStaticV4(id, key, secret.text(SessionToken)), nil
 	}
@@ -115,6 +117,26 @@ func hasWorkloadIdentity() bool {
 		os.Getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI"),
 		os.Getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"),
 	) != ""
+}
+
+// identity gets credentials from the cloud, and makes a refusal fatal.
+type identity struct{ *credentials.IAM }
+
+// overloaded matches the HTTP status of a passing fault, which is all that the
+// IAM provider reports of a reply that it cannot read.
+var overloaded = regexp.MustCompile(`^(5\d\d|429) `)
+
+func (i identity) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
+	value, err := i.IAM.RetrieveWithCredContext(cc)
+	if err == nil || errors.As(err, new(*url.Error)) || overloaded.MatchString(err.Error()) {
+		return value, err
+	}
+	var reply credentials.ErrorResponse
+	if errors.As(err, &reply) && (reply.STSError.Type == "Receiver" ||
+		reply.STSError.Code == "Throttling" || reply.STSError.Code == "IDPCommunicationError") {
+		return value, err
+	}
+	return value, job.Fatalf(AccessDenied, "getting credentials for the workload identity: %w", err)
 }
 
 func newTransport(privateCA []byte, stall time.Duration) (*http.Transport, error) {

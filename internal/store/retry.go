@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 
 	"github.com/evenfold/evenfold/internal/job"
@@ -79,8 +77,6 @@ func lastingError(err error) error {
 		fatal       *job.Fatal
 		response    minio.ErrorResponse
 		certificate *tls.CertificateVerificationError
-		tokenFile   *fs.PathError
-		identity    credentials.ErrorResponse
 	)
 	switch {
 	case errors.Is(err, ErrNotFound), errors.Is(err, ErrChanged), errors.As(err, &fatal):
@@ -91,10 +87,6 @@ func lastingError(err error) error {
 		return job.Fatalf(StoreRefused, "%w (a private CA goes in the Secret as %s, or outside a cluster in AWS_CA_BUNDLE)", certificate, CABundle)
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return job.Fatalf(StoreRefused, "storage.endpoint starts with https://, but the store speaks plain HTTP")
-	case errors.As(err, &tokenFile):
-		return job.Fatalf(AccessDenied, "workload identity: %w", err)
-	case errors.As(err, &identity) && identity.STSError.Type != "Receiver" && identity.STSError.Code != "Throttling":
-		return job.Fatalf(AccessDenied, "workload identity: %s: %w", identity.STSError.Code, identity)
 	}
 	return nil
 }

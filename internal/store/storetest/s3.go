@@ -46,7 +46,7 @@ func NewS3(t testing.TB) *S3 {
 	}
 	s := &S3{
 		Secret:  store.Secret{store.AccessKeyID: []byte(accessKeyID), store.SecretAccessKey: []byte("test-secret")},
-		backend: gofakes3.New(memory).Server(),
+		backend: &emptyParts{next: gofakes3.New(memory).Server(), memory: memory},
 	}
 	server := httptest.NewServer(s)
 	t.Cleanup(func() {
