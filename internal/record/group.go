@@ -180,6 +180,13 @@ func (gs *Groups) Empty() bool { return gs.Group.ahead == nil }
 // SortKey returns the bytes that the current group is ordered by.
 func (gs *Groups) SortKey() []byte { return gs.Group.id }
 
+// Compare orders the current groups of two streams. It leaves partitions aside,
+// since the piece of a hot key keeps that of the reducer it was taken from.
+func (gs *Groups) Compare(other *Groups) int {
+	prefix := gs.Group.grouping.Prefix
+	return bytes.Compare(gs.Group.id[prefix:], other.Group.id[prefix:])
+}
+
 // Err returns the error, if any, that ended the groups early.
 func (gs *Groups) Err() error {
 	if err := gs.Group.source.Err(); err != nil {

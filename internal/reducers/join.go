@@ -1,7 +1,6 @@
 package reducers
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 
@@ -42,7 +41,7 @@ func (j *Join) Run(first, second *record.Groups, out *record.Emitter) error {
 		if !hasFirst {
 			order = 1
 		} else if hasSecond {
-			order = bytes.Compare(first.SortKey(), second.SortKey())
+			order = first.Compare(second)
 		}
 		var err error
 		switch {
