@@ -22,7 +22,7 @@ const (
 	JobLabel = "evenfold.dev/job"
 	// RoleLabel is tracker, map or reduce.
 	RoleLabel = "evenfold.dev/role"
-	// RunLabel holds the status's run.
+	// RunLabel holds status.run.id.
 	RunLabel = "evenfold.dev/run"
 )
 

@@ -61,6 +61,7 @@ type MapReduceJobSpec struct {
 
 	// Env is the environment of the job's own code. Values arrive as typed: $(NAME) is not expanded.
 	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:XValidation:rule="self.all(e, !e.name.startsWith('EVENFOLD_'))",message="env[].name must not start with EVENFOLD_, which is reserved"
 	Env []corev1.EnvVar `json:"env,omitempty"`
 
 	// Map sizes and places the map pods.
@@ -145,7 +146,8 @@ type PodOptions struct {
 	PriorityClassName string `json:"priorityClassName,omitempty"`
 	// SchedulerName picks another scheduler.
 	SchedulerName string `json:"schedulerName,omitempty"`
-	// SecurityContext is laid over the default, which is user 65532 and the runtime's seccomp profile.
+	// SecurityContext is laid over the default, which is user 65532 and the runtime's
+	// seccomp profile. With runAsNonRoot set and no runAsUser, the image's own user is kept.
 	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
 	// Volumes are added to the pods.
 	Volumes []corev1.Volume `json:"volumes,omitempty"`

@@ -278,6 +278,9 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+                x-kubernetes-validations:
+                - message: env[].name must not start with EVENFOLD_, which is reserved
+                  rule: self.all(e, !e.name.startsWith('EVENFOLD_'))
               files:
                 description: Files are placed, executable, in the working directory
                   of commands, which is on PATH.
@@ -1613,8 +1616,9 @@ spec:
                     description: SchedulerName picks another scheduler.
                     type: string
                   securityContext:
-                    description: SecurityContext is laid over the default, which is
-                      user 65532 and the runtime's seccomp profile.
+                    description: |-
+                      SecurityContext is laid over the default, which is user 65532 and the runtime's
+                      seccomp profile. With runAsNonRoot set and no runAsUser, the image's own user is kept.
                     properties:
                       appArmorProfile:
                         description: |-
@@ -3854,11 +3858,12 @@ spec:
                     ''join'', ''aggregate'']'
                 - fieldPath: .hotKeys.split
                   message: 'with a built-in reducer, hotKeys.split must be Never or
-                    the built-in''s own mode: Concatenate for identity and join, Merge
-                    for the others'
+                    the built-in''s own mode: Concatenate for identity, distinct and
+                    join, Merge for the others'
                   rule: '!has(self.hotKeys) || has(self.command) || has(self.function)
                     || self.hotKeys.split in [''Never'', !has(self.builtin) || self.builtin
-                    in [''identity'', ''join''] ? ''Concatenate'' : ''Merge'']'
+                    in [''identity'', ''distinct'', ''join''] ? ''Concatenate'' :
+                    ''Merge'']'
                 - fieldPath: .hotKeys.merge
                   message: 'hotKeys.merge is required when a command or function reducer
                     sets split: Merge, and allowed nowhere else'
@@ -4079,7 +4084,17 @@ spec:
             description: The default tells GitOps tools that a job the operator has
               not seen yet is not done.
             properties:
+              attempts:
+                description: Attempts counts the attempts that were started.
+                format: int64
+                type: integer
+              completionTime:
+                description: CompletionTime is when it succeeded or failed.
+                format: date-time
+                type: string
               conditions:
+                description: Conditions are Complete, Failed, Ready, Reconciling and
+                  Stalled.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -4130,9 +4145,218 @@ spec:
                   - type
                   type: object
                 type: array
-              observedGeneration:
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              counters:
+                additionalProperties:
+                  format: int64
+                  type: integer
+                description: Counters are summed over the attempts that won.
+                type: object
+              failedAttempts:
+                description: FailedAttempts counts those that were charged against
+                  maxAttempts.
                 format: int64
                 type: integer
+              failures:
+                description: Failures are the last five failed attempts at most, oldest
+                  first.
+                items:
+                  description: Failure describes a failed attempt.
+                  properties:
+                    attempt:
+                      type: string
+                    message:
+                      type: string
+                    node:
+                      type: string
+                    pod:
+                      type: string
+                    reason:
+                      description: Reason is one word, such as TaskError, Crashed,
+                        OutOfMemory or NoProgress.
+                      type: string
+                    task:
+                      description: Task is named by kind and number, such as map-00003.
+                      type: string
+                  required:
+                  - attempt
+                  - message
+                  - reason
+                  - task
+                  type: object
+                type: array
+              maps:
+                description: Maps counts the map tasks.
+                properties:
+                  done:
+                    format: int32
+                    type: integer
+                  percent:
+                    description: Percent is the share of the phase's input that has
+                      been read.
+                    format: int32
+                    type: integer
+                  running:
+                    format: int32
+                    type: integer
+                  total:
+                    format: int32
+                    type: integer
+                required:
+                - done
+                - percent
+                - running
+                - total
+                type: object
+              mapsDone:
+                description: MapsDone shows maps as done/total, for kubectl get.
+                type: string
+              message:
+                description: Message explains Reason.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is Pending, Mapping, Reducing, Committing, Succeeded,
+                  Failed or Suspended.
+                type: string
+              reason:
+                description: Reason says in one word why the run failed, or what it
+                  is waiting for.
+                type: string
+              reduces:
+                description: 'Reduces counts the tasks that follow the maps: reduce,
+                  merge and piece tasks.'
+                properties:
+                  done:
+                    format: int32
+                    type: integer
+                  percent:
+                    description: Percent is the share of the phase's input that has
+                      been read.
+                    format: int32
+                    type: integer
+                  running:
+                    format: int32
+                    type: integer
+                  total:
+                    format: int32
+                    type: integer
+                required:
+                - done
+                - percent
+                - running
+                - total
+                type: object
+              reducesDone:
+                description: ReducesDone shows reduces as done/total, for kubectl
+                  get.
+                type: string
+              run:
+                description: Run is the operator's record of the run.
+                properties:
+                  activeSeconds:
+                    description: ActiveSeconds is the time before that which counts
+                      towards the deadline.
+                    format: int64
+                    type: integer
+                  activeSince:
+                    description: ActiveSince is when the run last started or resumed.
+                      It is unset while the run is suspended.
+                    format: date-time
+                    type: string
+                  epoch:
+                    description: Epoch counts the tracker processes that the run has
+                      had.
+                    format: int64
+                    type: integer
+                  hash:
+                    description: Hash covers those, the contents of configMap files
+                      and the upstream runs. It is empty until all are known.
+                    type: string
+                  id:
+                    description: ID is the run's number and the start of its hash.
+                      It labels the run's pods and names its scratch folder.
+                    type: string
+                  number:
+                    description: Number counts the job's runs, from 1.
+                    format: int64
+                    type: integer
+                  plan:
+                    description: |-
+                      Plan is the commit plan that the tracker may carry out. Once it is set,
+                      edits, suspension, the deadline and deletion wait for the run to finish.
+                    type: string
+                  specHash:
+                    description: SpecHash covers the fields of the spec that affect
+                      the result.
+                    type: string
+                  superseded:
+                    description: Superseded says that the run is being cleared away
+                      for a new one.
+                    type: boolean
+                  tracker:
+                    description: Tracker is the process that holds the epoch.
+                    type: string
+                  workerImage:
+                    description: WorkerImage is the operator's image when the run
+                      started. An upgrade does not change it.
+                    type: string
+                type: object
+              skew:
+                description: Skew is set once every task is done.
+                properties:
+                  advice:
+                    description: Advice is set when the job stayed lopsided, and names
+                      the change that would help.
+                    type: string
+                  hotKeys:
+                    description: HotKeys are the five heaviest keys at most, heaviest
+                      first.
+                    items:
+                      description: HotKey is a key that holds a large share of the
+                        map output.
+                      properties:
+                        key:
+                          description: Key is escaped and cut to a readable length.
+                          type: string
+                        percent:
+                          description: Percent is the key's share of the map output.
+                          format: int32
+                          type: integer
+                        tasks:
+                          description: Tasks is the number of tasks that its values
+                            were divided among.
+                          format: int32
+                          type: integer
+                      required:
+                      - key
+                      - percent
+                      - tasks
+                      type: object
+                    type: array
+                  largestInputBytes:
+                    description: LargestInputBytes is the most that one task reduced.
+                    format: int64
+                    type: integer
+                  meanInputBytes:
+                    description: MeanInputBytes is the map output divided by the number
+                      of reducers.
+                    format: int64
+                    type: integer
+                required:
+                - largestInputBytes
+                - meanInputBytes
+                type: object
+              startTime:
+                description: StartTime is when the run was first free to start.
+                format: date-time
+                type: string
             type: object
         required:
         - spec

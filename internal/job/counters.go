@@ -1,6 +1,8 @@
 package job
 
 // Counters are named totals. A job's are the sums over its winning attempts.
+//
+// +kubebuilder:object:generate=true
 type Counters map[string]int64
 
 // Counters that every job keeps.

@@ -1,6 +1,8 @@
 package job
 
 // Skew says how evenly the map output was spread over the tasks that reduced it.
+//
+// +kubebuilder:object:generate=true
 type Skew struct {
 	// LargestInputBytes is the most that one task reduced.
 	LargestInputBytes int64 `json:"largestInputBytes"`

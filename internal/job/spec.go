@@ -252,7 +252,7 @@ type Step struct {
 //
 // +kubebuilder:object:generate=true
 // +kubebuilder:validation:XValidation:rule="!has(self.builtin) || self.builtin in ['identity', 'sum', 'count', 'min', 'max', 'mean', 'distinct', 'top', 'join', 'aggregate']",fieldPath=".builtin",message="reducer.builtin must be identity, sum, count, min, max, mean, distinct, top, join or aggregate"
-// +kubebuilder:validation:XValidation:rule="!has(self.hotKeys) || has(self.command) || has(self.function) || self.hotKeys.split in ['Never', !has(self.builtin) || self.builtin in ['identity', 'join'] ? 'Concatenate' : 'Merge']",fieldPath=".hotKeys.split",message="with a built-in reducer, hotKeys.split must be Never or the built-in's own mode: Concatenate for identity and join, Merge for the others"
+// +kubebuilder:validation:XValidation:rule="!has(self.hotKeys) || has(self.command) || has(self.function) || self.hotKeys.split in ['Never', !has(self.builtin) || self.builtin in ['identity', 'distinct', 'join'] ? 'Concatenate' : 'Merge']",fieldPath=".hotKeys.split",message="with a built-in reducer, hotKeys.split must be Never or the built-in's own mode: Concatenate for identity, distinct and join, Merge for the others"
 // +kubebuilder:validation:XValidation:rule="!has(self.hotKeys) || has(self.hotKeys.merge) == (self.hotKeys.split == 'Merge' && (has(self.command) || has(self.function)))",fieldPath=".hotKeys.merge",message="hotKeys.merge is required when a command or function reducer sets split: Merge, and allowed nowhere else"
 type Reducer struct {
 	Step `json:",inline"`

@@ -18,6 +18,8 @@ const (
 func (p Phase) Finished() bool { return p == Succeeded || p == Failed }
 
 // Progress is what a run has done so far. Its size does not grow with the job.
+//
+// +kubebuilder:object:generate=true
 type Progress struct {
 	// Phase is Pending, Mapping, Reducing, Committing, Succeeded, Failed or Suspended.
 	Phase Phase `json:"phase,omitempty"`

@@ -1,0 +1,12 @@
+# Generated from charts/evenfold by make generate. Do not edit.
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: evenfold-operator
+  namespace: default
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: evenfold-operator}
+subjects:
+  - kind: ServiceAccount
+    name: evenfold
+    namespace: evenfold-system

@@ -1,0 +1,2 @@
+resources:
+  - evenfold.dev_mapreducejobs.yaml

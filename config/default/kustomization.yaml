@@ -1,0 +1,6 @@
+# Runs the jobs of every namespace.
+resources:
+  - ../crd
+  - ../rbac
+  - ../manager
+  - binding.yaml

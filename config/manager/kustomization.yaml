@@ -1,0 +1,5 @@
+resources:
+  - namespace.yaml
+  - manager.yaml
+configurations:
+  - images.yaml
