@@ -86,10 +86,13 @@ func (c *cutter) spread(hot hotGroup, reducers []reducer, fair int64) {
 		}
 		return all >= left
 	}))
+	if len(allowed) == len(reducers) {
+		// Filling to a fair share takes fewer pieces, and later keys fill the rest.
+		level = max(level, fair)
+	}
 	shares := make([]int64, len(reducers))
 	for _, p := range allowed {
-		// Filling to a fair share, if that is higher, takes fewer pieces.
-		shares[p] = min(left, room(p, max(level, fair)))
+		shares[p] = min(left, room(p, level))
 		left -= shares[p]
 	}
 	_, key := c.scheme.Unpack(hot.id)

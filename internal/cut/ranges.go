@@ -22,8 +22,13 @@ const dividableShare = 32
 func (c *cutter) cutRanges(n int) []reducer {
 	fair := c.total / int64(n)
 	var items []item
-	for _, g := range c.groups {
+	for i, g := range c.groups {
+		first := len(items)
 		items = c.appendItems(items, g, fair)
+		// The unsampled keys after a hot one go with the next, not with it.
+		if i > 0 && c.groups[i-1].weight > fair && !c.groups[i-1].samples[len(c.groups[i-1].samples)-1].Inexact {
+			items[first].start = c.after(c.groups[i-1])
+		}
 	}
 	capacity := int64(sort.Search(int(c.total), func(capacity int) bool { return len(pack(items, int64(capacity))) < n }))
 
