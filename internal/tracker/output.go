@@ -109,15 +109,16 @@ func (t *Tracker) readOwner(ctx context.Context) (*job.Identity, error) {
 	return &owner.Job, nil
 }
 
-// claim writes _OWNER, and removes what an earlier run of the job left in
-// scratch if it was killed before it could clean up.
+// claim writes _OWNER, and removes what an earlier job of this name left in
+// scratch if it was killed before it could clean up. The runs of one resource
+// are the operator's to clear away, since only it knows which is the latest.
 func (t *Tracker) claim(ctx context.Context, previous *job.Identity) error {
 	if previous != nil && *previous == t.Run.Job {
 		return nil
 	}
 	// _OWNER is not ours to trust with a path.
 	isName := func(s string) bool { return s != "" && !strings.ContainsAny(s, "./") }
-	if previous != nil && t.isThisJob(previous) && isName(previous.UID) && isName(previous.Run) {
+	if previous != nil && t.isThisJob(previous) && previous.UID != t.Run.Job.UID && isName(previous.UID) && isName(previous.Run) {
 		if err := t.sweep(ctx, t.Run.ScratchOf(*previous), nil); err != nil {
 			t.Log.Warn("could not remove an earlier run's scratch", "error", err)
 		}

@@ -4,6 +4,7 @@ package upload
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +34,9 @@ type Ledger struct {
 // Begin starts an upload to uri under an attempt name that is used only once.
 // It holds no data until its receipt is stored.
 func (l Ledger) Begin(ctx context.Context, uri, attempt string) (store.Upload, error) {
+	// Attempt names recur in every run, and the object that an earlier run left
+	// at uri must not pass for this upload.
+	attempt = fmt.Sprintf("%s-%.8x", attempt, sha256.Sum256([]byte(l.Scratch)))
 	up, err := l.Store.Begin(ctx, uri, attempt)
 	if err != nil {
 		return store.Upload{}, err
