@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -130,7 +131,7 @@ var groupMarks = []rune{'.', ',', ' ', '\'', '\u00a0', '\u202f', '\u2019'}
 // all other text alone, and so a key that has no decimals, since that may be a code.
 func plainNumber(text []byte, decimal byte, isKey bool) []byte {
 	var room [64]byte
-	plain, rest := room[:0], text
+	plain, rest := room[:0], bytes.Trim(text, " ")
 	if len(rest) > 0 && (rest[0] == '-' || rest[0] == '+') {
 		plain, rest = append(plain, rest[0]), rest[1:]
 	}

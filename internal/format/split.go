@@ -33,7 +33,7 @@ func Splits(ctx context.Context, st store.Store, spec *job.Spec, slots int) ([]p
 	}
 	objects := make([][]store.Object, len(spec.Inputs))
 	weights := make([]int64, len(spec.Inputs))
-	var total int64
+	var total, count int64
 	for i := range spec.Inputs {
 		var err error
 		if objects[i], err = list(ctx, st, spec, i); err != nil {
@@ -42,7 +42,7 @@ func Splits(ctx context.Context, st store.Store, spec *job.Spec, slots int) ([]p
 		for _, o := range objects[i] {
 			weights[i] += weigh(o)
 		}
-		total += weights[i]
+		total, count = total+weights[i], count+int64(len(objects[i]))
 	}
 	if spec.SplitSize > 0 && total/int64(spec.SplitSize) > maxMaps {
 		return nil, job.Fatalf(job.InvalidSpec, "splitSize: %d cuts %d bytes of input into over %d map tasks", spec.SplitSize, total, maxMaps)
@@ -51,7 +51,7 @@ func Splits(ctx context.Context, st store.Store, spec *job.Spec, slots int) ([]p
 	for i := range spec.Inputs {
 		size := int64(spec.SplitSize)
 		if size == 0 {
-			size = evenSize(weights[i], chooseSize(total, int64(max(1, slots))))
+			size = evenSize(weights[i], chooseSize(total, count, int64(max(1, slots))))
 		}
 		first, err := firstWithHeader(ctx, st, &spec.Inputs[i], objects[i])
 		if err != nil {
@@ -90,8 +90,9 @@ func effort(o store.Object) int64 {
 }
 
 // chooseSize gives every slot the same number of tasks, and as few as it can.
-func chooseSize(total, slots int64) int64 {
+func chooseSize(total, objects, slots int64) int64 {
 	rounds := min(ceilDiv(total, slots*largestSplit), max(1, maxChosenMaps/slots))
+	rounds = max(rounds, ceilDiv(objects, slots*maxExtents))
 	return max(smallestSplit, ceilDiv(total, rounds*slots))
 }
 
