@@ -15,11 +15,17 @@ die() {
 }
 kube() { kubectl --context "kind-$cluster" "$@"; }
 apply() { kube create "$@" --dry-run=client -o yaml | kube apply -f - >/dev/null; }
-minio() { kube -n minio exec -i deploy/minio -- mc --quiet "$@" >/dev/null; }
+minio_url() { echo "http://$(docker port "$cluster-control-plane" 30900)"; }
+
+# s3 PATH [CURL ARGUMENTS] sends a signed request to MinIO.
+s3() {
+  curl --silent --fail --output /dev/null --aws-sigv4 aws:amz:us-east-1:s3 --user "evenfold:$password" \
+    --header 'x-amz-content-sha256: UNSIGNED-PAYLOAD' "${@:2}" "$(minio_url)/$1"
+}
 
 check_tools() {
   local tool missing=()
-  for tool in docker kind kubectl go make; do
+  for tool in docker kind kubectl go make curl; do
     command -v "$tool" >/dev/null || missing+=("$tool")
   done
   ((${#missing[@]} == 0)) || die "install these first: ${missing[*]}"
@@ -40,7 +46,7 @@ install_minio() {
     kind load docker-image --name "$cluster" "$minio_image"
   fi
   apply namespace minio
-  local password namespace
+  local namespace
   password=$(kube -n minio get secret s3 --ignore-not-found -o go-template='{{.data.AWS_SECRET_ACCESS_KEY | base64decode}}')
   password=${password:-$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')}
   for namespace in minio default; do
@@ -52,17 +58,16 @@ install_minio() {
 
 install_operator() {
   kind load docker-image --name "$cluster" "$image"
-  kube apply -k hack/kind >/dev/null
-  # The tag never changes, so the image's id is what restarts the operator on a new build.
-  kube -n evenfold-system patch deployment evenfold -p \
-    "{\"spec\":{\"template\":{\"metadata\":{\"annotations\":{\"evenfold.dev/image-id\":\"$(docker image inspect -f '{{.Id}}' "$image")\"}}}}}" >/dev/null
+  kubectl kustomize hack/kind | sed "s|IMAGE_ID|$(docker image inspect -f '{{.Id}}' "$image")|" | kube apply -f - >/dev/null
 }
 
 upload_samples() {
+  # The node's port opens a moment after MinIO is ready.
+  s3 "" --retry 30 --retry-delay 1 --retry-all-errors || die "cannot reach MinIO at $(minio_url)"
+  s3 data --head || s3 data --show-error --request PUT
   local file
-  minio mb --ignore-existing local/data </dev/null
-  for file in LICENSE config/samples/*.yaml; do
-    minio pipe "local/data/books/${file##*/}" <"$file"
+  for file in LICENSE docs/*.md; do
+    s3 "data/books/${file##*/}" --show-error --upload-file "$file"
   done
 }
 
@@ -90,6 +95,6 @@ Read its output:
 
   go run ./cmd/evenfold cat wordcount | head
 
-MinIO is at http://$(docker port "$cluster-control-plane" 30900), with the keys in the Secret s3.
+MinIO is at $(minio_url), with the keys in the Secret s3.
 Remove everything with: kind delete cluster --name $cluster
 END

@@ -27,8 +27,6 @@ spec:
                 secretKeyRef: {name: s3, key: AWS_SECRET_ACCESS_KEY}
             - {name: MINIO_UPDATE, value: "off"}
             - {name: MINIO_BROWSER, value: "off"}
-            - {name: MC_CONFIG_DIR, value: /tmp/mc}
-            - {name: MC_HOST_local, value: "http://$(MINIO_ROOT_USER):$(MINIO_ROOT_PASSWORD)@127.0.0.1:9000"}
           readinessProbe:
             httpGet: {path: /minio/health/cluster, port: 9000}
             periodSeconds: 1
