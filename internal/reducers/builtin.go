@@ -55,6 +55,9 @@ func Lookup(step job.Step) (Builtin, error) {
 	case "join":
 		_, err := NewJoin(step.Args["type"])
 		return Builtin{Layout: record.Encoded}, err
+	case "aggregate":
+		partial := record.Reducer(aggregatePartial).Pass
+		return Builtin{Layout: record.Encoded, Final: record.Reducer(aggregateFinal).Pass, Partial: partial, Combine: partial}, nil
 	default:
 		return Builtin{}, fmt.Errorf("builtin: there is no reducer %q", step.Builtin)
 	}

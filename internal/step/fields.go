@@ -67,8 +67,12 @@ func selectedFields(spec *job.Spec, input int) (Mapper, error) {
 		return nil, errors.New("args: a list of columns has an empty item")
 	case args["delimiter"] != "" || args["pattern"] != "":
 		return nil, errors.New("args: delimiter and pattern cut Text; a CSV input has csv.delimiter")
-	case s.Keys == 1 || keySeparator(spec) == "\t":
-		return cutAtTab(s.Keys), nil
+	}
+	if s.Keys == 1 || keySeparator(spec) == "\t" {
+		if s.Keys < len(s.Names) {
+			return cutAtTab(s.Keys), nil
+		}
+		return func(key []byte, out *record.Emitter) error { emitKey(key, out); return nil }, nil
 	}
 	columns := make([]int, len(s.Names))
 	for i := range columns {
@@ -195,16 +199,27 @@ func (f *fields) emit(line []byte, out *record.Emitter) {
 		out.Emit(f.column(line, f.key[0]), f.column(line, f.value[0]))
 		return
 	}
-	out.Emit(f.join(&f.keyText, line, f.key, f.separator), f.join(&f.valueText, line, f.value, "\t"))
+	if key := f.join(&f.keyText, line, f.key, f.separator); len(f.value) == 0 {
+		emitKey(key, out)
+	} else {
+		out.Emit(key, f.join(&f.valueText, line, f.value, "\t"))
+	}
+}
+
+// emitKey writes a key that has no value. Where a number is needed it stands
+// for 1, so that sum and top count records.
+func emitKey(key []byte, out *record.Emitter) {
+	if record.WantsNumbers(out) {
+		out.EmitInt(key, 1)
+	} else {
+		out.Emit(key, nil)
+	}
 }
 
 func (f *fields) column(line []byte, n int) []byte { return line[f.bounds[2*n]:f.bounds[2*n+1]] }
 
 func (f *fields) join(buffer *[]byte, line []byte, columns []int, separator string) []byte {
-	switch len(columns) {
-	case 0:
-		return nil
-	case 1:
+	if len(columns) == 1 {
 		return f.column(line, columns[0])
 	}
 	text := append((*buffer)[:0], f.column(line, columns[0])...)
