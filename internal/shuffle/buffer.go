@@ -65,13 +65,17 @@ func (b *buffer) add(batch *record.Batch, first int) int {
 	return first + n
 }
 
+const (
+	shortMove       = 16
+	maxPrefetchSpan = 256
+)
+
 // moveShort is copy into a dst with room to spare, without a call for a short src.
 func moveShort(dst, src []byte) int {
-	if len(src) > 32 || cap(src) < 32 || len(dst) < 32 {
+	if len(src) > shortMove || cap(src) < shortMove || len(dst) < shortMove {
 		return copy(dst, src)
 	}
-	*(*[16]byte)(dst) = [16]byte(src[:16])
-	*(*[16]byte)(dst[16:]) = [16]byte(src[16:32])
+	*(*[shortMove]byte)(dst) = [shortMove]byte(src[:shortMove])
 	return len(src)
 }
 
@@ -108,6 +112,8 @@ func (b *buffer) sort() *Sorted {
 	}
 	b.sorter.arena, b.sorter.entries, b.sorter.spare = arena, entries, room[b.count:]
 	b.sorter.sort(depth)
+	// moveShort reads past the end of a short key or value.
+	span := min(len(b.arena)/b.count+shortMove/2, maxPrefetchSpan)
 	b.arena, b.count = b.arena[:0], 0
-	return &Sorted{arena: arena, entries: entries}
+	return &Sorted{arena: arena[:at], entries: entries, span: span}
 }

@@ -26,15 +26,19 @@ func keyWord(key []byte, depth int) uint64 {
 const (
 	insertionSortMax = 24
 	maxDigitBits     = 12
+	// cachedEntries fit in the processor's own cache, with their spare room.
+	cachedEntries = 1 << 15
 )
 
-// radixSorter is a stable most-significant-digit radix sort.
+type histogram [1 << maxDigitBits]uint32
+
+// radixSorter is a stable radix sort that starts at the most significant bits.
 type radixSorter struct {
 	arena          []byte
 	entries, spare []entry
 	// pending stands in for recursion, whose depth the keys would decide.
 	pending []bucket
-	counts  [1 << maxDigitBits]uint32
+	counts  [2]histogram
 }
 
 // bucket is a stretch of entries whose keys agree before depth.
@@ -54,16 +58,38 @@ func (s *radixSorter) sort(depth int) {
 		for i := range entries {
 			varying |= entries[i].word ^ first
 		}
-		if varying == 0 {
+		switch {
+		case varying == 0:
 			s.descend(b)
-			continue
-		}
-		from := b.from
-		for _, end := range s.scatter(entries, pickDigit(varying, len(entries))) {
-			if to := b.from + int(end); to-from > 1 {
-				s.schedule(bucket{from, to, b.depth})
+		case len(entries) <= cachedEntries:
+			s.sortByTwoDigits(b, varying)
+		default:
+			high, _ := pickDigit(varying, len(entries))
+			from := b.from
+			for _, end := range s.sortByDigit(entries, high) {
+				s.schedule(bucket{from, b.from + int(end), b.depth})
+				from = b.from + int(end)
 			}
-			from = b.from + int(end)
+		}
+	}
+}
+
+// sortByTwoDigits takes the lower digit first. That second pass costs less than
+// the mispredicted branches of sorting the many tiny buckets that one would leave.
+func (s *radixSorter) sortByTwoDigits(b bucket, varying uint64) {
+	entries := s.entries[b.from:b.to]
+	high, varying := pickDigit(varying, len(entries))
+	low, varying := pickDigit(varying, len(entries))
+	spare := s.spare[:len(entries)]
+	scatter(spare, entries, &low, count(&s.counts[0], entries, &low))
+	scatter(entries, spare, &high, count(&s.counts[1], spare, &high))
+	from := 0
+	for i := 1; i <= len(entries); i++ {
+		if i == len(entries) || (entries[i].word^entries[i-1].word)&^varying != 0 {
+			if i-from > 1 {
+				s.schedule(bucket{b.from + from, b.from + i, b.depth})
+			}
+			from = i
 		}
 	}
 }
@@ -106,7 +132,7 @@ func (s *radixSorter) descend(b bucket) {
 		lengths |= 1 << entries[i].word
 	}
 	if bits.OnesCount(lengths) > 1 {
-		b.from += int(s.scatter(entries, digit{masks: [3]uint64{15}, bits: 4})[goesOn-1])
+		b.from += int(s.sortByDigit(entries, digit{masks: [3]uint64{15}, bits: 4})[goesOn-1])
 	} else if lengths != 1<<goesOn {
 		return
 	}
@@ -125,10 +151,14 @@ type digit struct {
 	bits   int
 }
 
-func pickDigit(varying uint64, entries int) digit {
-	var d digit
+func (d *digit) of(word uint64) uint64 {
+	return (word>>(d.shifts[0]&63)&d.masks[0] | word>>(d.shifts[1]&63)&d.masks[1] | word>>(d.shifts[2]&63)&d.masks[2]) & (1<<maxDigitBits - 1)
+}
+
+// pickDigit takes the highest varying bits, as many as suit that many entries, and returns the rest.
+func pickDigit(varying uint64, entries int) (d digit, rest uint64) {
 	var lows, widths [3]int
-	budget := min(maxDigitBits, bits.Len(uint(entries))+1)
+	budget := min(maxDigitBits, bits.Len(uint(entries)))
 	for i := 0; i < 3 && varying != 0 && d.bits < budget; i++ {
 		top := bits.Len64(varying)
 		widths[i] = min((top-1)%8+1, budget-d.bits)
@@ -141,31 +171,34 @@ func pickDigit(varying uint64, entries int) digit {
 		below -= width
 		d.shifts[i], d.masks[i] = uint8(lows[i]-below), (1<<width-1)<<below
 	}
-	return d
+	return d, varying
 }
 
-// scatter sorts entries by d and returns where each of its values ends.
-func (s *radixSorter) scatter(entries []entry, d digit) []uint32 {
-	s0, s1, s2 := d.shifts[0]&63, d.shifts[1]&63, d.shifts[2]&63
-	m0, m1, m2 := d.masks[0], d.masks[1], d.masks[2]
-	of := func(word uint64) uint64 {
-		return (word>>s0&m0 | word>>s1&m1 | word>>s2&m2) & (1<<maxDigitBits - 1)
-	}
-	counts := s.counts[:1<<d.bits]
-	clear(counts)
+// count fills h with where each value of d starts, once entries are sorted by it.
+func count(h *histogram, entries []entry, d *digit) *histogram {
+	used := h[:1<<d.bits]
+	clear(used)
 	for i := range entries {
-		s.counts[of(entries[i].word)]++
+		h[d.of(entries[i].word)]++
 	}
 	var start uint32
-	for i, n := range counts {
-		counts[i], start = start, start+n
+	for i, n := range used {
+		used[i], start = start, start+n
 	}
-	spare := s.spare[:len(entries)]
-	for _, e := range entries {
-		next := &s.counts[of(e.word)]
-		spare[*next] = e
+	return h
+}
+
+func scatter(dst, src []entry, d *digit, starts *histogram) {
+	for _, e := range src {
+		next := &starts[d.of(e.word)]
+		dst[*next] = e
 		*next++
 	}
-	copy(entries, spare)
-	return counts
+}
+
+// sortByDigit returns where each value of d ends.
+func (s *radixSorter) sortByDigit(entries []entry, d digit) []uint32 {
+	scatter(s.spare, entries, &d, count(&s.counts[0], entries, &d))
+	copy(entries, s.spare)
+	return s.counts[0][:1<<d.bits]
 }

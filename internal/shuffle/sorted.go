@@ -24,11 +24,13 @@ type Sorted struct {
 	// fold, if set, combines the values of a chunk.
 	fold Fold
 
-	next, warm int
-	chunk      chunk
-	continues  bool
-	values     []byte
-	touched    byte
+	// span is how much of a record is worth prefetching.
+	span int
+
+	next      int
+	chunk     chunk
+	continues bool
+	values    []byte
 }
 
 // Next returns the next chunk.
@@ -81,22 +83,26 @@ func (s *Sorted) nextHasKey(of entry) bool {
 		bytes.Equal(s.arena[e.at:e.at+e.keyLen], s.arena[of.at:of.at+of.keyLen])
 }
 
+// Records lie all over the arena, so they are fetched well before their turn.
+const (
+	prefetchAhead = 48
+	prefetchBatch = 8
+)
+
 func (s *Sorted) take() entry {
-	if s.next+1 >= s.warm {
-		s.warmUp()
+	if s.next%prefetchBatch == 0 {
+		s.prefetch()
 	}
 	s.next++
 	return s.entries[s.next-1]
 }
 
-// warmUp touches the next records. They lie all over the arena, and loads that
-// do not depend on each other wait for memory together.
-func (s *Sorted) warmUp() {
-	const ahead = 64
-	end := min(s.warm+ahead, len(s.entries))
-	var touched byte
-	for _, e := range s.entries[s.warm:end] {
-		touched += s.arena[e.at-4] + s.arena[e.at+e.keyLen/2] + s.arena[e.at+e.keyLen+8]
+func (s *Sorted) prefetch() {
+	if from := s.next + prefetchAhead; from+prefetchBatch <= len(s.entries) {
+		var offsets [prefetchBatch]uint32
+		for i := range offsets {
+			offsets[i] = s.entries[from+i].at - 4
+		}
+		prefetch(s.arena, offsets[:], s.span)
 	}
-	s.warm, s.touched = end, touched
 }

@@ -25,8 +25,7 @@ type table struct {
 	used     int
 	longKeys []byte
 	// seen counts the records since the table was last empty.
-	seen    int
-	touched uint64
+	seen int
 }
 
 // tableKey is a short key with its length plus one in the top byte, or else a
@@ -102,7 +101,7 @@ func (t *table) add(batch *record.Batch) (pays bool) {
 
 func (t *table) addSome(data []byte, first uint32, pairs []record.Pair) {
 	var keys [probeBatch]tableKey
-	var homes [probeBatch]uint32
+	var offsets [probeBatch]uint32
 	slots, mask := t.slots, uint32(len(t.slots)-1)
 	start := first
 	for i, p := range pairs {
@@ -114,19 +113,15 @@ func (t *table) addSome(data []byte, first uint32, pairs []record.Pair) {
 		} else {
 			k = tableKey{xxhash.Sum64(data[start:p.KeyEnd]), longMark | uint64(min(n, maxLongKey))<<32}
 		}
-		keys[i%probeBatch], homes[i%probeBatch] = k, uint32(k.hash())&mask
+		keys[i%probeBatch], offsets[i%probeBatch] = k, uint32(k.hash())&mask*slotBytes
 		start = p.End
 	}
-	var touched uint64
-	for _, home := range homes[:len(pairs)] {
-		touched += slots[home].tally
-	}
-	t.touched = touched
+	prefetch(t.memory[t.side].bytes, offsets[:len(pairs)], slotBytes)
 
 	adds, counts := t.op == record.Sum || t.op == record.Mean, t.op == record.Count
 	start = first
 	for i, p := range pairs {
-		k, home := keys[i%probeBatch], homes[i%probeBatch]
+		k, home := keys[i%probeBatch], offsets[i%probeBatch]/slotBytes
 		s := &slots[home]
 		if s.key != k && s.key.high != 0 {
 			s = &slots[(home+1)&mask]
