@@ -1,5 +1,4 @@
-# CGO_ENABLED=0 GOOS=linux go build -o bin/inverted-index ./examples/inverted-index
-# docker build -f examples/inverted-index/Dockerfile -t inverted-index:dev bin
+# The build context holds the static binary: see ../README.md.
 FROM scratch
 COPY inverted-index /
 USER 65532
