@@ -10,6 +10,11 @@ KUBECONFIG=$(mktemp)
 trap 'rm -f "$KUBECONFIG"' EXIT
 kind get kubeconfig --name "$cluster" >"$KUBECONFIG"
 
+# The nodes pull the images that this machine does not hold.
+for image in ${E2E_SHELL_IMAGE:-} ${E2E_PYTHON_IMAGE:-} ${E2E_SEAWEEDFS_IMAGE:-}; do
+  if docker image inspect "$image" >/dev/null 2>&1; then kind load docker-image --name "$cluster" "$image"; fi
+done
+
 secret() { kubectl get secret s3 -o go-template="{{.data.$1 | base64decode}}"; }
 
 export KUBECONFIG

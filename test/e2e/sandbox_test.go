@@ -33,7 +33,8 @@ import (
 type sandbox struct {
 	t testing.TB
 	// name is that of both the namespace and the bucket.
-	name string
+	name  string
+	store *minio.Client
 
 	mu   sync.Mutex
 	seen map[types.UID]corev1.Pod
@@ -41,7 +42,7 @@ type sandbox struct {
 
 func newSandbox(t testing.TB) *sandbox {
 	t.Helper()
-	s := &sandbox{t: t, name: "e2e-" + strings.ToLower(rand.Text()[:8]), seen: map[types.UID]corev1.Pod{}}
+	s := &sandbox{t: t, store: s3, name: "e2e-" + strings.ToLower(rand.Text()[:8]), seen: map[types.UID]corev1.Pod{}}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name: s.name, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}
@@ -209,13 +210,13 @@ func (s *sandbox) recordPods() {
 // put writes an object to the bucket.
 func (s *sandbox) put(key, content string) {
 	s.t.Helper()
-	_, err := s3.PutObject(s.t.Context(), s.name, key, strings.NewReader(content), int64(len(content)), minio.PutObjectOptions{})
+	_, err := s.store.PutObject(s.t.Context(), s.name, key, strings.NewReader(content), int64(len(content)), minio.PutObjectOptions{})
 	must(s.t, err)
 }
 
 func (s *sandbox) read(key string) string {
 	s.t.Helper()
-	object, err := s3.GetObject(s.t.Context(), s.name, key, minio.GetObjectOptions{})
+	object, err := s.store.GetObject(s.t.Context(), s.name, key, minio.GetObjectOptions{})
 	must(s.t, err)
 	defer object.Close()
 	content, err := io.ReadAll(object)
@@ -226,7 +227,7 @@ func (s *sandbox) read(key string) string {
 // list returns the keys that start with prefix, in order.
 func (s *sandbox) list(prefix string) (keys []string) {
 	s.t.Helper()
-	for object := range s3.ListObjects(s.t.Context(), s.name, minio.ListObjectsOptions{Prefix: prefix, Recursive: true}) {
+	for object := range s.store.ListObjects(s.t.Context(), s.name, minio.ListObjectsOptions{Prefix: prefix, Recursive: true}) {
 		must(s.t, object.Err)
 		keys = append(keys, object.Key)
 	}
