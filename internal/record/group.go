@@ -71,7 +71,15 @@ func (g *Group) Records() iter.Seq2[[]byte, []byte] {
 // Ints yields each value as an integer. Any other value fails the job.
 func (g *Group) Ints() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
-		for NextValue(g) != nil && g.parseInt() && yield(g.value.Coef) {
+		for NextValue(g) != nil && g.parseInt() {
+			for n := g.value.Coef; ; g.value.Repeats-- {
+				if !yield(n) {
+					return
+				}
+				if g.value.Repeats == 0 {
+					break
+				}
+			}
 		}
 	}
 }
@@ -117,6 +125,10 @@ func BadValue(g *Group, cause error) error {
 
 // NextValue returns g's next value as stored, or nil after the last.
 func NextValue(g *Group) *Value {
+	if g.value.Repeats > 0 {
+		g.value.Repeats--
+		return &g.value
+	}
 	if g.at == len(g.values) && !g.nextChunk() {
 		return nil
 	}
@@ -159,6 +171,7 @@ func (gs *Groups) Next() bool {
 		g.nextChunk()
 	}
 	c := g.ahead
+	g.value.Repeats = 0
 	if c == nil || g.err != nil {
 		g.values, g.at = nil, 0
 		return false

@@ -13,7 +13,8 @@ const (
 	tagTally  = 3 // how many values were combined into the value that follows
 	tagAbsent = 5
 	tagKeyed  = 7 // length of the record's own key, which follows, then its value
-	tagBits   = 3
+	tagRepeat = 9 // how many more times the value that follows was emitted
+	tagBits   = 4
 	tagMask   = 1<<tagBits - 1
 )
 
@@ -25,6 +26,7 @@ type Value struct {
 	Key      []byte
 	Coef     int64
 	Count    int64
+	Repeats  int64
 	Scale    int32
 	IsNumber bool
 }
@@ -73,7 +75,7 @@ func Load8(b []byte) uint64 {
 
 // Decode reads the value at data[at:] and returns the offset after it.
 func (v *Value) Decode(data []byte, at int) int {
-	v.Key, v.Count = nil, 1
+	v.Key, v.Count, v.Repeats = nil, 1, 0
 	for {
 		var head uint64
 		head, at = Uvarint(data, at)
@@ -92,6 +94,8 @@ func (v *Value) Decode(data []byte, at int) int {
 			return at
 		case tagTally:
 			v.Count = int64(arg)
+		case tagRepeat:
+			v.Repeats = int64(arg)
 		default:
 			v.Key, at = data[at:at+arg], at+arg
 		}
@@ -130,6 +134,11 @@ func AppendNumber(dst []byte, coef int64, scale int32) []byte {
 // AppendTally says that the value appended next stands for count values.
 func AppendTally(dst []byte, count int64) []byte {
 	return binary.AppendUvarint(dst, uint64(count)<<tagBits|tagTally)
+}
+
+// AppendRepeats says that the value appended next was emitted that many more times.
+func AppendRepeats(dst []byte, repeats int64) []byte {
+	return binary.AppendUvarint(dst, uint64(repeats)<<tagBits|tagRepeat)
 }
 
 // AppendKey says that the value appended next was emitted under key.

@@ -15,6 +15,9 @@ type SortOptions struct {
 	// Op, if set, folds numbers in a table ahead of the buffer. The table takes
 	// each value for one of the mapper's, so none may carry a tally.
 	Op record.Op
+	// Repeats, in place of Op, has the table count a value that comes again for
+	// its key. The buffer then suits a record.Group, but not a run.
+	Repeats bool
 	// Fold, if set, combines values after the sort.
 	Fold Fold
 	// Spill takes the buffer each time it is full.
@@ -38,7 +41,7 @@ const bypassRecords = 256 * trialKeys
 // NewSorter returns a Sorter that works in memory.
 func NewSorter(memory *Memory, options SortOptions) *Sorter {
 	s := &Sorter{options: options, buffer: buffer{memory: &memory.records, limit: options.Limit}}
-	if options.Op != record.NoOp {
+	if options.Op != record.NoOp || options.Repeats {
 		s.table = newTable(options.Op, record.NewEmitter(record.SinkFunc(s.store), record.Encoded), &memory.slots, options.Limit/3)
 	}
 	return s
@@ -50,11 +53,16 @@ func (s *Sorter) Write(batch *record.Batch) error {
 		s.bypass -= len(batch.Pairs)
 		return s.store(batch)
 	}
-	if !s.table.add(batch) {
-		s.table.drain()
-		s.bypass = bypassRecords
+	if s.table.add(batch) {
+		return record.Check(s.table.out)
 	}
-	return record.Check(s.table.out)
+	s.bypass = bypassRecords
+	return s.drainTable()
+}
+
+func (s *Sorter) drainTable() error {
+	s.table.drain()
+	return record.Flush(s.table.out)
 }
 
 func (s *Sorter) store(batch *record.Batch) error {
@@ -98,8 +106,7 @@ func (s *Sorter) spill() error {
 // Close spills what is left.
 func (s *Sorter) Close() error {
 	if s.table != nil {
-		s.table.drain()
-		if err := record.Flush(s.table.out); err != nil {
+		if err := s.drainTable(); err != nil {
 			return err
 		}
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/evenfold/evenfold/internal/record"
 )
 
-// table folds the numbers of equal keys before they reach the sort buffer. It
-// is open-addressed, and holds keys of up to 15 bytes in its slots.
+// table combines the values of equal keys before they reach the sort buffer. It
+// is open-addressed, and holds keys of up to 15 bytes in its slots. It folds
+// numbers if it has an op, and otherwise counts the repeats of a key's last value.
 type table struct {
 	op record.Op
 	// out takes the totals, and the records that the table cannot hold.
@@ -24,8 +25,14 @@ type table struct {
 	side     int
 	used     int
 	longKeys []byte
-	// seen counts the records since the table was last empty.
-	seen int
+	// Of the records seen since the table was last empty, misses did not fold into another.
+	seen, misses int
+
+	// keys and offsets, of their home slots, belong to the records being probed.
+	keys     [probeBatch]tableKey
+	offsets  [probeBatch]uint32
+	shortKey [16]byte
+	value    []byte
 }
 
 // tableKey is a short key with its length plus one in the top byte, or else a
@@ -33,7 +40,8 @@ type table struct {
 type tableKey struct{ low, high uint64 }
 
 type slot struct {
-	key  tableKey
+	key tableKey
+	// coef is the total, or the packed value that is being repeated.
 	coef int64
 	// tally is the number of values, above a low byte that holds their scale.
 	tally uint64
@@ -41,12 +49,13 @@ type slot struct {
 
 const (
 	slotBytes   = 32
+	oneValue    = 1 << 8
 	maxShortKey = 15
 	maxLongKey  = 1 << 12
 	longMark    = 0xff << 56
 	firstSlots  = 1 << 13
 	growth      = 4
-	// trialKeys is the size from which a table that is hardly ever hit gives up.
+	// trialKeys is the number of misses from which a table that is hardly ever hit gives up.
 	trialKeys = 1 << 15
 )
 
@@ -87,23 +96,28 @@ func (t *table) add(batch *record.Batch) (pays bool) {
 	var start uint32
 	for pairs := batch.Pairs; len(pairs) > 0; {
 		n := min(len(pairs), probeBatch)
-		t.addSome(batch.Data, start, pairs[:n])
+		t.locate(batch.Data, start, pairs[:n])
+		if t.op == record.NoOp {
+			t.countRepeats(batch.Data, start, pairs[:n])
+		} else {
+			t.foldNumbers(batch.Data, start, pairs[:n])
+		}
+		t.seen += n
 		start, pairs = pairs[n-1].End, pairs[n:]
 		if t.used*2 >= len(t.slots) && len(t.slots) < t.maxSlots {
 			t.grow()
 		} else if t.used*2 >= len(t.slots) || len(t.longKeys) >= t.maxSlots*slotBytes/2 {
-			pays = t.seen >= 2*t.used
+			pays = t.seen >= 2*t.misses
 			t.drain()
 		}
 	}
-	return pays && (t.used < trialKeys || t.seen-t.used >= t.used/8)
+	return pays && (t.misses < trialKeys || t.seen-t.misses >= t.misses/8)
 }
 
-func (t *table) addSome(data []byte, first uint32, pairs []record.Pair) {
-	var keys [probeBatch]tableKey
-	var offsets [probeBatch]uint32
-	slots, mask := t.slots, uint32(len(t.slots)-1)
-	start := first
+// locate works out where the records belong, and starts fetching those slots.
+func (t *table) locate(data []byte, start uint32, pairs []record.Pair) {
+	mask := uint32(len(t.slots) - 1)
+	keys, offsets := t.keys[:len(pairs)], t.offsets[:len(pairs)]
 	for i, p := range pairs {
 		var k tableKey
 		if n := p.KeyEnd - start; n <= maxShortKey {
@@ -113,70 +127,33 @@ func (t *table) addSome(data []byte, first uint32, pairs []record.Pair) {
 		} else {
 			k = tableKey{xxhash.Sum64(data[start:p.KeyEnd]), longMark | uint64(min(n, maxLongKey))<<32}
 		}
-		keys[i%probeBatch], offsets[i%probeBatch] = k, uint32(k.hash())&mask*slotBytes
+		keys[i], offsets[i] = k, uint32(k.hash())&mask*slotBytes
 		start = p.End
 	}
-	prefetch(t.memory[t.side].bytes, offsets[:len(pairs)], slotBytes)
-
-	adds, counts := t.op == record.Sum || t.op == record.Mean, t.op == record.Count
-	start = first
-	for i, p := range pairs {
-		k, home := keys[i%probeBatch], offsets[i%probeBatch]/slotBytes
-		s := &slots[home]
-		if s.key != k && s.key.high != 0 {
-			s = &slots[(home+1)&mask]
-		}
-		// Nearly always the key is known and its value a small integer or none.
-		if small, ok := record.SmallInt(data, p); s.key == k && k.high < longMark && byte(s.tally) == 0 && (counts || adds && ok) {
-			if sum, fits := record.AddInts(s.coef, small); fits {
-				s.coef = sum
-				s.tally += 1 << 8
-				start = p.End
-				continue
-			}
-		}
-		t.addAny(k, home, data[start:p.KeyEnd], data[p.KeyEnd:p.End])
-		start = p.End
-	}
-	t.seen += len(pairs)
+	prefetch(t.memory[t.side].bytes, offsets, 1)
 }
 
-// addAny folds in any record. Numbers of different scales get a slot each, and
-// meet when the buffer is sorted.
-func (t *table) addAny(k tableKey, home uint32, key, value []byte) {
-	var v record.Value
-	if t.op != record.Count {
-		v.Decode(value, 0)
+// atHome returns the slot of a short key that sits where its hash points, as frequent ones do.
+func atHome(slots []slot, k tableKey, offset uint32) *slot {
+	if s := &slots[offset/slotBytes]; s.key == k && k.high < longMark {
+		return s
 	}
-	if len(key) >= maxLongKey || t.op != record.Count && !v.IsNumber {
-		record.EmitEncoded(t.out, key, value)
-		return
+	return nil
+}
+
+// claim gives a key the empty slot s.
+func (t *table) claim(s *slot, k tableKey, key []byte) {
+	if k.high >= longMark {
+		k.high |= uint64(len(t.longKeys))
+		t.longKeys = append(t.longKeys, key...)
 	}
-	s := t.find(k, home, key, byte(v.Scale))
-	switch sum, fits := record.AddInts(s.coef, v.Coef); {
-	case s.key.high == 0:
-		if k.high >= longMark {
-			k.high |= uint64(len(t.longKeys))
-			t.longKeys = append(t.longKeys, key...)
-		}
-		*s = slot{k, v.Coef, uint64(v.Scale)}
-		t.used++
-	case t.op == record.Min:
-		s.coef = min(s.coef, v.Coef)
-	case t.op == record.Max:
-		s.coef = max(s.coef, v.Coef)
-	case fits:
-		s.coef = sum
-	default:
-		t.emit(s)
-		s.coef, s.tally = v.Coef, uint64(v.Scale)
-	}
-	s.tally += 1 << 8
+	s.key = k
+	t.used++
 }
 
 // find returns the key's slot, or the empty one where it belongs.
-func (t *table) find(k tableKey, home uint32, key []byte, scale byte) *slot {
-	for i := int(home); ; i = (i + 1) & (len(t.slots) - 1) {
+func (t *table) find(k tableKey, offset uint32, key []byte, scale byte) *slot {
+	for i := int(offset / slotBytes); ; i = (i + 1) & (len(t.slots) - 1) {
 		s := &t.slots[i]
 		if s.key.high == 0 {
 			return s
@@ -199,14 +176,14 @@ func (t *table) grow() {
 	t.allocate(min(len(old)*growth, t.maxSlots))
 	mask := uint64(len(t.slots) - 1)
 	// Frequent keys came first and so sit at home. Moving those at home first keeps it that way.
-	for _, atHome := range []bool{true, false} {
+	for _, first := range []bool{true, false} {
 		for i := range old {
 			s := &old[i]
 			if s.key.high == 0 {
 				continue
 			}
 			at := s.key.hash() & mask
-			if (int(at)&(len(old)-1) == i) != atHome {
+			if (int(at)&(len(old)-1) == i) != first {
 				continue
 			}
 			for t.slots[at].key.high != 0 {
@@ -217,34 +194,35 @@ func (t *table) grow() {
 	}
 }
 
+// emit passes on what s holds, and leaves it holding nothing.
 func (t *table) emit(s *slot) {
-	var short [16]byte
-	binary.LittleEndian.PutUint64(short[:], s.key.low)
-	binary.LittleEndian.PutUint64(short[8:], s.key.high)
-	var key []byte
+	if s.tally < oneValue {
+		return
+	}
+	key := t.shortKey[:]
 	if s.key.high >= longMark {
 		key = t.longKey(s.key)
 	} else {
-		key = short[:short[15]-1]
+		binary.LittleEndian.PutUint64(key, s.key.low)
+		binary.LittleEndian.PutUint64(key[8:], s.key.high)
+		key = key[:key[15]-1]
 	}
-	total := record.Total{Op: t.op, Values: int64(s.tally >> 8)}
-	number := record.Number{Coef: s.coef, Scale: int32(byte(s.tally))}
-	if t.op == record.Count {
-		number = record.Number{}
+	if t.op == record.NoOp {
+		t.emitRepeats(key, s)
+	} else {
+		t.emitTotal(key, s)
 	}
-	record.EmitNumber(t.out, key, number, total.Tally())
+	s.tally %= oneValue
 }
 
 // drain emits every total and empties the table.
 func (t *table) drain() {
-	if t.used == 0 {
-		return
-	}
-	for i := range t.slots {
+	for i := 0; i < len(t.slots) && t.used > 0; i++ {
 		if s := &t.slots[i]; s.key.high != 0 {
 			t.emit(s)
 			*s = slot{}
+			t.used--
 		}
 	}
-	t.used, t.seen, t.longKeys = 0, 0, t.longKeys[:0]
+	t.seen, t.misses, t.longKeys = 0, 0, t.longKeys[:0]
 }

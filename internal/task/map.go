@@ -44,9 +44,10 @@ func (a *attempt) mapToRuns() error {
 	case combiner.Distinct:
 		options.Fold = shuffle.FoldDistinct()
 	case combiner.Combine != nil:
-		options.Limit /= 2
+		grouping := options.Limit * 2 / 3
+		options.Limit -= grouping
 		return a.sort(&a.memory[1], options, layout, func(out *record.Emitter) error {
-			return a.mapThrough(combiner.Combine, options.Limit, out)
+			return a.mapThrough(combiner.Combine, grouping, out)
 		})
 	}
 	return a.sort(&a.memory[0], options, layout, a.mapSplit)
@@ -55,7 +56,7 @@ func (a *attempt) mapToRuns() error {
 // mapThrough groups the mapper's records a buffer at a time for a combiner. The
 // combiner may change keys, so what it writes to out is sorted afresh.
 func (a *attempt) mapThrough(combine record.Pass, limit int, out *record.Emitter) error {
-	options := shuffle.SortOptions{Scheme: partition.Verbatim(), Limit: limit, Spill: func(sorted *shuffle.Sorted) error {
+	options := shuffle.SortOptions{Scheme: partition.Verbatim(), Limit: limit, Repeats: true, Spill: func(sorted *shuffle.Sorted) error {
 		return combine(record.NewGroups(sorted, record.Grouping{}), out)
 	}}
 	return a.sort(&a.memory[0], options, record.Encoded, a.mapSplit)

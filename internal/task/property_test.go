@@ -181,7 +181,10 @@ func TestBuiltinsMatchTheReferenceUnderAnySettings(t *testing.T) {
 func TestUserCodeSeesValuesInInputOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		key := drawKeys(t, drawRandom(t))
-		lines := makeLines(oneOf(t, "lines", 30, 1500), func(i int) string { return fmt.Sprint(key(), "\t", i) })
+		streak := oneOf(t, "streak of equal values", 1, 7, 200)
+		lines := makeLines(oneOf(t, "lines", 30, 1500), func(i int) string {
+			return fmt.Sprint(key(), "\t", i/streak, strings.Repeat("-", i/streak%3*4))
+		})
 		concat := job.Step{Function: "concat"}
 		d := drawDriver(t, job.Reducer{Step: concat, HotKeys: oneOf(t, "hotKeys", nil, &job.HotKeys{Split: job.Merge, Merge: concat})}, lines)
 		d.spec.Combiner = oneOf(t, "combiner", job.Step{}, concat)
