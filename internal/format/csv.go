@@ -11,7 +11,7 @@ import (
 	"github.com/evenfold/evenfold/internal/record"
 )
 
-var errNotUTF8 = errors.New("the row is not UTF-8: set the input's encoding, such as windows-1252")
+var errNotUTF8 = errors.New("the text is not UTF-8: set the input's encoding, such as windows-1252")
 
 // table is one CSV file: how it is written, and which of its columns make a record.
 type table struct {
@@ -26,6 +26,8 @@ type table struct {
 	needed  int
 	keys    int
 	decimal byte
+	// isUTF8 says that the whole window is, which spares a check of each record.
+	isUTF8 bool
 }
 
 func (r *Reader) readCSV(c *cursor) error {
@@ -70,7 +72,7 @@ func (r *Reader) readCSV(c *cursor) error {
 // readRows builds the records of the rows that start within the extent. It
 // returns the start of the row that crosses the extent's end, or else that end.
 func (t *table) readRows(c *cursor, out *builder) (crossing int64, err error) {
-	for {
+	for t.isUTF8 = utf8.Valid(c.data); ; {
 		if c.discard(skipLineBreaks(c.data, 0)); c.offset >= c.end || c.atEnd && len(c.data) == 0 {
 			return c.end, nil
 		}
@@ -82,6 +84,7 @@ func (t *table) readRows(c *cursor, out *builder) (crossing int64, err error) {
 			if err := c.fill(); err != nil {
 				return 0, err
 			}
+			t.isUTF8 = utf8.Valid(c.data)
 			continue
 		}
 		if start >= c.object.Offset {
@@ -121,7 +124,7 @@ func (t *table) build(row []byte, offset int64, out *builder) error {
 			data = data[:start+len(plainNumber(data[start:], t.decimal, i < t.keys))]
 		}
 	}
-	if !utf8.Valid(data[len(out.Data):]) {
+	if !t.isUTF8 && !utf8.Valid(data[len(out.Data):]) {
 		return out.bad(offset, errNotUTF8)
 	}
 	return out.add(data, offset)

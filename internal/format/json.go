@@ -19,12 +19,16 @@ func (r *Reader) readJSON(c *cursor) (err error) {
 		}
 	}
 	return r.readLines(c, func(b *Batch) error {
+		isUTF8 := utf8.Valid(b.Data[:b.Records[len(b.Records)-1].End])
 		for _, span := range b.Records {
 			line := b.Data[span.Start:span.End]
 			if isBlank(line) {
 				continue
 			}
 			data, err := r.json.appendRecord(r.built.Data, line, r.Select)
+			if err == nil && !isUTF8 && !utf8.Valid(data[len(r.built.Data):]) {
+				err = errNotUTF8
+			}
 			if err != nil {
 				err = r.built.bad(span.Offset, err)
 			} else {
@@ -43,7 +47,6 @@ func (p *jsonParser) appendRecord(dst, line []byte, s Selection) ([]byte, error)
 	if err := p.parse(line); err != nil {
 		return nil, err
 	}
-	start := len(dst)
 	if len(s.Names) == 0 {
 		dst = append(dst, line...)
 	}
@@ -63,9 +66,6 @@ func (p *jsonParser) appendRecord(dst, line []byte, s Selection) ([]byte, error)
 		default:
 			dst = appendEscaped(dst, value)
 		}
-	}
-	if !utf8.Valid(dst[start:]) {
-		return nil, errNotUTF8
 	}
 	return dst, nil
 }

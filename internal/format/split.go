@@ -31,34 +31,28 @@ func Splits(ctx context.Context, st store.Store, spec *job.Spec, slots int) ([]p
 	if spec.SplitSize > 0 {
 		weigh = func(o store.Object) int64 { return o.Size }
 	}
-	objects := make([][]store.Object, len(spec.Inputs))
-	weights := make([]int64, len(spec.Inputs))
-	var total, count int64
-	for i := range spec.Inputs {
-		var err error
-		if objects[i], err = list(ctx, st, spec, i); err != nil {
-			return nil, err
-		}
-		for _, o := range objects[i] {
-			weights[i] += weigh(o)
-		}
-		total, count = total+weights[i], count+int64(len(objects[i]))
-	}
-	if spec.SplitSize > 0 && total/int64(spec.SplitSize) > maxMaps {
-		return nil, job.Fatalf(job.InvalidSpec, "splitSize: %d cuts %d bytes of input into over %d map tasks", spec.SplitSize, total, maxMaps)
-	}
 	var splits []protocol.Split
 	for i := range spec.Inputs {
+		objects, err := list(ctx, st, spec, i)
+		if err != nil {
+			return nil, err
+		}
+		var total int64
+		for _, o := range objects {
+			total += weigh(o)
+		}
 		size := int64(spec.SplitSize)
 		if size == 0 {
-			size = evenSize(weights[i], chooseSize(total, count, int64(max(1, slots))))
+			size = chooseSize(total, len(objects), max(1, slots), maxChosenMaps/len(spec.Inputs))
+		} else if int64(len(splits))+total/size > maxMaps {
+			return nil, job.Fatalf(job.InvalidSpec, "splitSize: %d cuts the input into over %d map tasks", size, maxMaps)
 		}
-		first, err := firstWithHeader(ctx, st, &spec.Inputs[i], objects[i])
+		first, err := firstWithHeader(ctx, st, &spec.Inputs[i], objects)
 		if err != nil {
 			return nil, err
 		}
 		p := packer{empty: protocol.Split{Input: i, First: first}, size: size, room: size}
-		for _, o := range objects[i] {
+		for _, o := range objects {
 			p.add(o, weigh(o), splittable(&spec.Inputs[i], o.URI))
 		}
 		splits = append(splits, p.splits...)
@@ -89,16 +83,12 @@ func effort(o store.Object) int64 {
 	return openWeight + o.Size
 }
 
-// chooseSize gives every slot the same number of tasks, and as few as it can.
-func chooseSize(total, objects, slots int64) int64 {
-	rounds := min(ceilDiv(total, slots*largestSplit), max(1, maxChosenMaps/slots))
-	rounds = max(rounds, ceilDiv(objects, slots*maxExtents))
-	return max(smallestSplit, ceilDiv(total, rounds*slots))
-}
-
-// evenSize returns the size near the given one that leaves no small last split.
-func evenSize(weight, size int64) int64 {
-	return ceilDiv(weight, max(1, (weight+size/2)/size))
+// chooseSize gives every slot the same number of an input's tasks, and as few as it can.
+func chooseSize(weight int64, objects, slots, mostTasks int) int64 {
+	rounds := min(ceilDiv(weight, int64(slots)*largestSplit), int64(mostTasks/slots))
+	rounds = max(rounds, ceilDiv(int64(objects), int64(slots)*maxExtents))
+	tasks := max(1, min(rounds*int64(slots), weight/smallestSplit))
+	return ceilDiv(weight, tasks)
 }
 
 func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }

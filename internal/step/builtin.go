@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/evenfold/evenfold/internal/format"
@@ -98,14 +99,15 @@ func wordsMapper(args map[string]string, escaped bool) (Mapper, error) {
 	}
 	narrow, wide := scan.Spaces, [][]byte(nil)
 	for _, r := range args["separators"] {
-		if r < utf8.RuneSelf {
+		// Letters are blanked too, before a change of case can make or hide one.
+		if r < utf8.RuneSelf && !unicode.IsLetter(r) {
 			narrow += string(r)
 		} else {
 			wide = append(wide, []byte(string(r)))
 		}
 	}
 	separators := scan.NewSet(narrow)
-	var lowered []byte
+	lowered := make([]byte, 0, copiedBytes)
 	return func(line []byte, out *record.Emitter) error {
 		if escaped {
 			line = format.AppendUnescaped(line[:0], line)
@@ -113,11 +115,11 @@ func wordsMapper(args map[string]string, escaped bool) (Mapper, error) {
 		for _, separator := range wide {
 			blank(line, separator)
 		}
+		if lowercase {
+			lowered = appendLower(lowered[:0], line)
+			line = lowered
+		}
 		for word := range separators.Words(line) {
-			if lowercase {
-				lowered = appendLower(lowered[:0], word)
-				word = lowered
-			}
 			out.EmitInt(word, 1)
 		}
 		return nil

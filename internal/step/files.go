@@ -14,9 +14,13 @@ import (
 	"github.com/evenfold/evenfold/internal/store"
 )
 
-// PlaceFiles writes the job's files, executable, to dir.
+// PlaceFiles writes the job's files, executable, to dir. Those from a
+// ConfigMap are left to the caller, who alone has their content.
 func PlaceFiles(ctx context.Context, st store.Store, spec *job.Spec, dir string) error {
 	for i, f := range spec.Files {
+		if f.ConfigMap != "" {
+			continue
+		}
 		if err := placeFile(ctx, st, f, dir); errors.Is(err, store.ErrNotFound) {
 			return job.Fatalf("MissingFile", "files[%d]: %s does not exist", i, f.URI)
 		} else if err != nil {

@@ -10,20 +10,20 @@ import (
 
 const eachByte = 0x0101010101010101
 
-// appendLower appends word in lower case. Unlike bytes.ToLower it allocates
-// nothing, and keeps bytes that are not UTF-8, so that such words stay distinct.
-func appendLower(dst, word []byte) []byte {
-	for len(word) > 0 {
-		n := min(8, len(word))
-		if ascii := record.Load8(word) & (1<<uint(8*n) - 1); ascii&(0x80*eachByte) == 0 {
+// appendLower appends text in lower case. Unlike bytes.ToLower it allocates
+// nothing, and keeps bytes that are not UTF-8, so that their words stay distinct.
+func appendLower(dst, text []byte) []byte {
+	for len(text) > 0 {
+		n := min(8, len(text))
+		if ascii := record.Load8(text) & (1<<uint(8*n) - 1); ascii&(0x80*eachByte) == 0 {
 			upper := (ascii + (0x80-'A')*eachByte) &^ (ascii + (0x7f-'Z')*eachByte) & (0x80 * eachByte)
 			dst = binary.LittleEndian.AppendUint64(dst, ascii|upper>>2)[:len(dst)+n]
-		} else if r, size := utf8.DecodeRune(word); r == utf8.RuneError {
-			dst, n = append(dst, word[:size]...), size
+		} else if r, size := utf8.DecodeRune(text); r == utf8.RuneError {
+			dst, n = append(dst, text[:size]...), size
 		} else {
 			dst, n = utf8.AppendRune(dst, unicode.ToLower(r)), size
 		}
-		word = word[n:]
+		text = text[n:]
 	}
 	return dst
 }

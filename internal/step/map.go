@@ -15,7 +15,8 @@ import (
 const (
 	// loggedBadRecords is how many of its skipped records a task names in its log.
 	loggedBadRecords = 10
-	copiedBytes      = 64 << 10
+	// copiedBytes is the room for a copy of a record.
+	copiedBytes = 64 << 10
 )
 
 // mapping is one map task. As a format.Sink it takes records to a mapper that is a Go function.

@@ -50,7 +50,7 @@ func TestCommandEnvironment(t *testing.T) {
 	}
 	task := newTask(t, job.Spec{
 		Mapper: job.Step{Command: []string{"map.sh"}, Args: args{"my.setting": "on"}},
-		Files:  []job.File{{Name: "map.sh", Content: script}, {Name: "table", URI: table}},
+		Files:  []job.File{{Name: "map.sh", Content: script}, {Name: "table", URI: table}, {Name: "mounted", ConfigMap: "c"}},
 	}, "1\n", "22\n")
 	expectMapped(t, task, "a 2 3 attempt_test_0001_m_000003_7 on looked-up|b 3 3 attempt_test_0001_m_000003_7 on looked-up")
 	if left, _ := os.ReadDir(task.Host.WorkDir); len(left) != 2 {
