@@ -72,7 +72,7 @@ func (p *Plan) Skew(spec *job.Spec, result Results) job.Skew {
 	case p.Shares == 1 && bytes > usualPartBytes:
 		skew.Advice = "One reducer did all the reducing. Raise spec.reducers to use more slots."
 	case ratio >= lopsided && (heaviest.InputRecords >= leastLopsidedRecords || heaviest.InputBytes >= leastLopsidedBytes):
-		skew.Advice = fmt.Sprintf("One reducer had %.1f times a fair share. %s", ratio, p.advise(spec))
+		skew.Advice = fmt.Sprintf("One reducer had %.1f times a fair share of the work. %s", ratio, p.advise(spec))
 	}
 	return skew
 }
