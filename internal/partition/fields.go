@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,12 +25,7 @@ var flagSyntax = regexp.MustCompile(`^-[nr]+$`)
 // the terms with no letter of their own, or to the whole key if there is no term.
 func parseTerms(options string) ([]term, error) {
 	words := strings.Fields(strings.ReplaceAll(options, "-k ", "-k"))
-	var shared string
-	for _, word := range words {
-		if flagSyntax.MatchString(word) {
-			shared += word
-		}
-	}
+	shared := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !flagSyntax.MatchString(word) }), "")
 	var terms []term
 	for _, word := range words {
 		if flagSyntax.MatchString(word) {

@@ -165,7 +165,7 @@ func EmitNumber(e *Emitter, key []byte, n Number, count int64) {
 
 // EmitEncoded writes a record whose value is already encoded.
 func EmitEncoded(e *Emitter, key, value []byte) {
-	data := append(e.batch.Data, key...)
+	data := appendShort(e.batch.Data, key)
 	e.add(append(data, value...), len(data))
 }
 

@@ -55,7 +55,10 @@ func (g *Group) Key() []byte { return g.key }
 // Values yields each value. One that was emitted as nil is nil.
 func (g *Group) Values() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for NextValue(g) != nil && yield(g.valueText()) {
+		for NextValue(g) != nil {
+			if !yield(g.valueText()) {
+				return
+			}
 		}
 	}
 }
@@ -63,7 +66,10 @@ func (g *Group) Values() iter.Seq[[]byte] {
 // Records yields each value with its whole key, which differs from Key in a secondary sort.
 func (g *Group) Records() iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		for NextValue(g) != nil && yield(g.recordKey(), g.valueText()) {
+		for NextValue(g) != nil {
+			if !yield(g.recordKey(), g.valueText()) {
+				return
+			}
 		}
 	}
 }
