@@ -25,6 +25,8 @@ type Progress struct {
 	bar      *progressbar.ProgressBar
 	last     job.Progress
 	lastLine time.Time
+	// held are failures that wait for the next update. One that ends the run is not shown twice.
+	held []job.Failure
 }
 
 // NewProgress returns a Progress that writes to out.
@@ -41,7 +43,7 @@ func (p *Progress) Update(now job.Progress) {
 		p.clearBar()
 		p.bar = nil
 	}
-	if !now.Phase.Finished() {
+	if now.Phase != "" && !now.Phase.Finished() {
 		p.announce(now)
 		p.draw(now)
 	}
@@ -50,11 +52,12 @@ func (p *Progress) Update(now job.Progress) {
 
 // announce prints what the run has newly failed at or is waiting for.
 func (p *Progress) announce(now job.Progress) {
-	fresh := min(max(now.FailedAttempts-p.last.FailedAttempts, 0), int64(len(now.Failures)))
-	for _, failure := range now.Failures[len(now.Failures)-int(fresh):] {
+	for _, failure := range p.held {
 		p.clearBar()
 		fmt.Fprintf(p.out, "An attempt at %s failed: %s\n", Plain(failure.Task), Indent(failure.Message, "  "))
 	}
+	fresh := min(max(now.FailedAttempts-p.last.FailedAttempts, 0), int64(len(now.Failures)))
+	p.held = now.Failures[len(now.Failures)-int(fresh):]
 	if now.Message != "" && now.Message != p.last.Message {
 		p.clearBar()
 		fmt.Fprintln(p.out, Indent(now.Message, "  "))

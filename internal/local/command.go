@@ -109,10 +109,6 @@ func (r *runCommand) file(cmd *cobra.Command, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	jobs, err := inOrder(file.Jobs)
-	if err != nil {
-		return err
-	}
 	if r.cpuProfile != "" {
 		profile, createErr := os.Create(r.cpuProfile)
 		if createErr != nil {
@@ -125,7 +121,7 @@ func (r *runCommand) file(cmd *cobra.Command, path string) (err error) {
 		defer pprof.StopCPUProfile()
 	}
 	r.options.ConfigMaps, r.options.Dir, r.options.Slots = file.ConfigMaps, filepath.Dir(path), int(r.slots)
-	for _, j := range jobs {
+	for _, j := range file.Jobs {
 		if err := r.job(cmd, j); err != nil {
 			return fmt.Errorf("%s failed: %w", j.Metadata.Name, err)
 		}

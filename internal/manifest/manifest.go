@@ -23,6 +23,8 @@ const (
 type Job struct {
 	Metadata Metadata `json:"metadata"`
 	Spec     Spec     `json:"spec"`
+	// Document is the job's position among the file's Objects.
+	Document int `json:"-"`
 }
 
 // Metadata names an object.
@@ -62,6 +64,7 @@ type Workers struct {
 
 // File is what a manifest holds.
 type File struct {
+	// Jobs has each job after those that it depends on.
 	Jobs []*Job
 	// ConfigMaps holds the data of each ConfigMap by its name.
 	ConfigMaps map[string]map[string]string
@@ -117,6 +120,9 @@ func Read(data []byte, options Options) (*File, error) {
 	case len(file.Jobs) > 1 && (options.Inputs != nil || options.Output != ""):
 		return nil, fmt.Errorf("%s holds %d jobs, so --input and --output would be ambiguous", options.Name, len(file.Jobs))
 	}
+	if file.Jobs, err = inOrder(file.Jobs); err != nil {
+		return nil, fmt.Errorf("%s: %w", options.Name, err)
+	}
 	return file, nil
 }
 
@@ -141,6 +147,7 @@ func (f *File) add(object map[string]any, options Options) []fault {
 		return []fault{{path{"apiVersion"}, "must be " + APIVersion}}
 	case kind == Kind:
 		j, faults := readJob(object, options)
+		j.Document = len(f.Objects) - 1
 		f.Jobs = append(f.Jobs, j)
 		return faults
 	case kind == "" || strings.HasPrefix(version, "evenfold."):
@@ -154,10 +161,10 @@ func readJob(object map[string]any, options Options) (*Job, []fault) {
 	faults := override(object, options)
 	faults = append(faults, checkMetadata(object)...)
 	faults = append(faults, validate(object, options.Cluster)...)
-	if len(faults) > 0 {
-		return nil, faults
-	}
 	var j Job
+	if len(faults) > 0 {
+		return &j, faults
+	}
 	faults = convert(object, &j)
 	if j.Metadata.Name == "" {
 		j.Metadata.Name = strings.TrimRight(j.Metadata.GenerateName, "-.")

@@ -55,7 +55,7 @@ func TestManifestAsEditorsSaveIt(t *testing.T) {
 	"spec": {"inputs": [{"uri": "books", "mapper": {"builtin": "words"}}], "reducer": {"builtin": "sum"},
 	"splitSize": 1572864, "output": {"uri": "counts"}}}`,
 	} {
-		if diff := cmp.Diff(mustParse(t, wordCount), mustParse(t, text)); diff != "" {
+		if diff := cmp.Diff(mustParse(t, wordCount).Spec, mustParse(t, text).Spec); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}

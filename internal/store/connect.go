@@ -54,7 +54,7 @@ func SecretFromEnv() (Secret, error) {
 // text drops the line end that `echo KEY | base64` leaves in a Secret.
 func (s Secret) text(key string) string { return strings.TrimSpace(string(s[key])) }
 
-func newS3(storage job.Storage, secret Secret, timing timing) (*s3, error) {
+func newS3(via string, storage job.Storage, secret Secret, timing timing) (*s3, error) {
 	endpoint, err := ParseEndpoint(storage)
 	if err != nil {
 		return nil, err
@@ -66,6 +66,10 @@ func newS3(storage job.Storage, secret Secret, timing timing) (*s3, error) {
 	transport, err := newTransport(secret[CABundle], timing.stall)
 	if err != nil {
 		return nil, err
+	}
+	if dial := transport.DialContext; via != "" {
+		transport.Proxy = nil
+		transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) { return dial(ctx, network, via) }
 	}
 	core, err := minio.NewCore(endpoint.Host, &minio.Options{
 		Creds:     creds,

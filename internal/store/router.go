@@ -16,11 +16,15 @@ func IsS3(uri string) bool { return strings.HasPrefix(uri, s3Scheme) }
 
 // New returns a store for local paths and, if storage names an endpoint or a
 // region, for s3:// URIs. It makes no request.
-func New(storage job.Storage, secret Secret) (Store, error) {
+func New(storage job.Storage, secret Secret) (Store, error) { return NewVia("", storage, secret) }
+
+// NewVia is like New, but connects to address, the near end of a tunnel, while
+// it still calls the store by its own name in signatures and in TLS.
+func NewVia(address string, storage job.Storage, secret Secret) (Store, error) {
 	if storage.Endpoint == "" && storage.Region == "" {
 		return &router{}, nil
 	}
-	remote, err := newS3(storage, secret, defaultTiming)
+	remote, err := newS3(address, storage, secret, defaultTiming)
 	if err != nil {
 		return nil, err
 	}

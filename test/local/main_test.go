@@ -41,7 +41,7 @@ func newWorkspace(t *testing.T) *workspace {
 	self, err := os.Executable()
 	must(t, err)
 	bin := t.TempDir()
-	for _, name := range []string{"evenfold", "kubectl-evenfold"} {
+	for _, name := range []string{"evenfold", "kubectl-evenfold", "kubectl_complete-evenfold"} {
 		must(t, os.Symlink(self, filepath.Join(bin, name)))
 	}
 	w := &workspace{T: t, dir: t.TempDir(), temp: t.TempDir()}
