@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/evenfold/evenfold/internal/job"
 )
@@ -50,7 +51,7 @@ type Group struct {
 }
 
 // Key returns the group's key. In a secondary sort that is its group fields.
-func (g *Group) Key() []byte { return g.key }
+func (g *Group) Key() []byte { return slices.Clip(g.key) }
 
 // Values yields each value. One that was emitted as nil is nil.
 func (g *Group) Values() iter.Seq[[]byte] {
@@ -92,14 +93,15 @@ func (g *Group) Ints() iter.Seq[int64] {
 
 func (g *Group) recordKey() []byte {
 	if g.value.Key != nil {
-		return g.value.Key
+		return slices.Clip(g.value.Key)
 	}
 	return g.key
 }
 
+// valueText has no spare room, so that appending to it cannot reach the next record.
 func (g *Group) valueText() []byte {
 	if !g.value.IsNumber {
-		return g.value.Text
+		return slices.Clip(g.value.Text)
 	}
 	g.text = Number{Coef: g.value.Coef, Scale: g.value.Scale}.Append(g.text[:0])
 	return g.text
@@ -185,7 +187,7 @@ func (gs *Groups) Next() bool {
 	g.id = appendShort(g.id[:0], g.idOf(c))
 	g.values, g.at, g.ended = c.Values, 0, false
 	if g.grouping.Label == nil {
-		g.key = g.id[g.grouping.Prefix:len(g.id):len(g.id)]
+		g.key = g.id[g.grouping.Prefix:]
 	} else {
 		g.value.Decode(c.Values, 0)
 		g.key = append(g.key[:0], g.grouping.Label(g.value.Key)...)

@@ -12,6 +12,7 @@ import (
 	"github.com/evenfold/evenfold/internal/cut"
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/protocol"
+	"github.com/evenfold/evenfold/internal/record"
 	"github.com/evenfold/evenfold/internal/task"
 )
 
@@ -120,5 +121,18 @@ func TestCheckRefusesStepsThatDoNotFit(t *testing.T) {
 		if _, err := (driver{spec: spec}).run(t, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestAReducerMayAppendToWhatItIsGiven(t *testing.T) {
+	d := driver{spec: job.Spec{Reducer: job.Reducer{Step: job.Step{Function: "shout"}}}}
+	d.funcs.Reducers = map[string]record.Reducer{"shout": func(g *record.Group, out *record.Emitter) error {
+		for value := range g.Values() {
+			out.Emit(append(g.Key(), "!!"...), append(value, "!!"...))
+		}
+		return nil
+	}}
+	if got := d.mustRun(t, []string{"a\t1", "a\t2", "b\t3"}).lines(); !slices.Equal(got, []string{"a!!\t1!!", "a!!\t2!!", "b!!\t3!!"}) {
+		t.Errorf("got %q", got)
 	}
 }
