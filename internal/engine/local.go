@@ -56,9 +56,8 @@ func RunLocal(ctx context.Context, local Local) (job.Progress, error) {
 	defer os.RemoveAll(workDirs)
 	defer local.removeEmptyScratch()
 
-	log := slog.New(slog.DiscardHandler)
 	t := tracker.New(tracker.Config{
-		Run: &local.Run, Funcs: local.Funcs, Log: log,
+		Run: &local.Run, Funcs: local.Funcs, Log: slog.New(slog.DiscardHandler),
 		Connect: func() (store.Store, error) { return local.Store, nil },
 	})
 	var parties sync.WaitGroup
@@ -67,25 +66,28 @@ func RunLocal(ctx context.Context, local Local) (job.Progress, error) {
 	defer end(nil)
 	parties.Go(func() { end(t.Serve(alive)) })
 	for i := range local.Settings.Map.Slots {
-		name := fmt.Sprint("worker-", i)
-		workDir := filepath.Join(workDirs, name)
+		workDir := filepath.Join(workDirs, fmt.Sprint("worker-", i))
 		if err := os.Mkdir(workDir, 0o700); err != nil {
 			return job.Progress{}, fmt.Errorf("making a working directory: %w", err)
 		}
-		config := worker.Config{
-			Run: &local.Run, Store: local.Store, Tracker: t, Log: log,
-			Self:      protocol.Worker{PodUID: name, Pod: name, Role: protocol.AnyRole, MemoryBytes: local.Settings.Map.MemoryBytes},
-			NewRunner: slot{&local.Run, local.Store, local.Funcs, local.Env, workDir}.newRunner,
-			Stderr:    cmp.Or(local.Stderr, io.Discard),
-		}
-		parties.Go(func() {
-			// After a failed attempt a worker starts afresh, as a pod would.
-			for config.Self.Process = 1; alive.Err() == nil; config.Self.Process++ {
-				_ = worker.Run(alive, config)
-			}
-		})
+		parties.Go(func() { local.work(alive, t, workDir) })
 	}
 	return local.operate(ctx, alive, t)
+}
+
+// work runs a worker, named after its directory, until ctx ends.
+func (l *Local) work(ctx context.Context, t worker.Tracker, workDir string) {
+	name := filepath.Base(workDir)
+	config := worker.Config{
+		Run: &l.Run, Store: l.Store, Tracker: t, Log: slog.New(slog.DiscardHandler),
+		Self:      protocol.Worker{PodUID: name, Pod: name, Role: protocol.AnyRole, MemoryBytes: l.Settings.Map.MemoryBytes},
+		NewRunner: slot{&l.Run, l.Store, l.Funcs, l.Env, workDir}.newRunner,
+		Stderr:    cmp.Or(l.Stderr, io.Discard),
+	}
+	// After a failed attempt it starts afresh, as a pod would.
+	for config.Self.Process = 1; ctx.Err() == nil; config.Self.Process++ {
+		_ = worker.Run(ctx, config)
+	}
 }
 
 // operate stands where the operator stands, for as long as the tracker is alive.

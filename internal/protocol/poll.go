@@ -70,6 +70,8 @@ const (
 	Crashed     = "Crashed"
 	OutOfMemory = "OutOfMemory"
 	NoProgress  = "NoProgress"
+	// InputChanged means that an input object is no longer the one that was planned.
+	InputChanged = "InputChanged"
 	// RunDamaged means that stored map output is missing or corrupt.
 	RunDamaged = "RunDamaged"
 	// UploadLost means that the store dropped the upload of the attempt's part.

@@ -124,7 +124,8 @@ func (s *Scheduler) Instruct(now time.Time, r *protocol.Report) *protocol.Instru
 	case p.attempt == nil && !s.assign(now, p):
 		return nil
 	}
-	// An idle worker with an attempt never got the reply that carried it.
+	// An idle worker that already had an attempt never got the reply that carried it.
+	p.busy = true
 	return &protocol.Instruction{Start: s.assignment(p.attempt)}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/protocol"
+	"github.com/evenfold/evenfold/internal/store"
 	"github.com/evenfold/evenfold/internal/task"
 )
 
@@ -187,6 +188,8 @@ func classify(err error, oomKilled bool) *protocol.Failure {
 		failure.Reason = protocol.UploadLost
 	case errors.Is(err, task.ErrRunDamaged):
 		failure.Reason = protocol.RunDamaged
+	case errors.Is(err, store.ErrChanged):
+		failure.Reason, failure.Fatal = protocol.InputChanged, true
 	}
 	return failure
 }
