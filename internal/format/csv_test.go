@@ -30,6 +30,7 @@ func TestCSVAsSpreadsheetsSaveIt(t *testing.T) {
 		"byte order mark":  utf8Mark + strings.Replace(clean, "id", `"id"`, 1),
 		"UTF-16":           utf16Of(strings.ReplaceAll(semicolons, ";", "\t")),
 		"case and spaces":  strings.Replace(clean, "id,country,amount", " ID , \"Country\" ,AMOUNT\u00a0", 1),
+		"typed by hand":    strings.NewReplacer(", ", ", ", ",", ", ").Replace(clean),
 		"title":            "Sales report\n\n" + clean,
 		"padded title":     "Sales, first quarter;;\r\n;;\r\n" + semicolons,
 		"title as a name":  "Country,,\n" + clean,

@@ -93,6 +93,8 @@ func (r *Reader) readHeader(c *cursor) (*table, error) {
 		return nil, job.Fatalf(BadInput, "%s: in the header, %w", c.object.URI, row.fault)
 	}
 	t.header, t.needed = header, len(header)
+	t.parse(text[row.start:row.end], false)
+	t.padded = t.spaced(text[row.start:row.end])
 	c.discard(row.end)
 	return t, nil
 }

@@ -28,6 +28,8 @@ type cell struct {
 type rowParser struct {
 	delimiter byte
 	special   *scan.Set
+	// padded says that spaces after a delimiter are no part of a cell.
+	padded bool
 
 	// The rest describes the last row parsed.
 	cells []cell
@@ -119,9 +121,25 @@ func (p *rowParser) filled(row []byte) int {
 	return n
 }
 
+// spaced reports whether a space follows each delimiter of the row, as when it is typed by hand.
+func (p *rowParser) spaced(row []byte) bool {
+	for _, c := range p.cells[1:] {
+		if c.quoted {
+			c.start -= len(` "`)
+		}
+		if byteAt(row, c.start) != ' ' {
+			return false
+		}
+	}
+	return len(p.cells) > 1
+}
+
 // appendCell appends the text of cell i, escaped.
 func (p *rowParser) appendCell(dst, row []byte, i int) []byte {
 	text := row[p.cells[i].start:p.cells[i].end]
+	if p.padded && !p.cells[i].quoted {
+		text = bytes.TrimLeft(text, " ")
+	}
 	if p.plain {
 		return append(dst, text...)
 	}

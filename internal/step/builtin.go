@@ -3,8 +3,10 @@ package step
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,6 +79,9 @@ func cutAtOffset(keyBytes int) Mapper {
 
 // cutAtTab ends the key at the nth tab. A line with fewer is all key.
 func cutAtTab(n int) Mapper {
+	if n == 1 {
+		return cutAtFirstTab
+	}
 	return func(line []byte, out *record.Emitter) error {
 		end := -1
 		for range n {
@@ -90,6 +95,32 @@ func cutAtTab(n int) Mapper {
 		out.Emit(line[:end], line[end+1:])
 		return nil
 	}
+}
+
+// cutAtFirstTab looks at the first 16 bytes as two words, since for a short
+// key the call to IndexByte costs more than the search.
+func cutAtFirstTab(line []byte, out *record.Emitter) error {
+	end := -1
+	if cap(line) >= 16 {
+		head := (*[16]byte)(line[:16])
+		low, high := bits.TrailingZeros64(tabsIn(head[:8]))/8, bits.TrailingZeros64(tabsIn(head[8:]))/8
+		end = low + high&-(low>>3) // high counts only if low is 8
+	}
+	if uint(end) >= 16 {
+		end = bytes.IndexByte(line, '\t')
+	}
+	if uint(end) < uint(len(line)) {
+		out.Emit(line[:end], line[end+1:])
+	} else {
+		out.Emit(line, nil)
+	}
+	return nil
+}
+
+// tabsIn has its lowest set bit in the first of eight bytes that is a tab.
+func tabsIn(eight []byte) uint64 {
+	word := binary.LittleEndian.Uint64(eight) ^ '\t'*eachByte
+	return (word - eachByte) &^ word & (0x80 * eachByte)
 }
 
 func wordsMapper(args map[string]string, escaped bool) (Mapper, error) {

@@ -42,6 +42,17 @@ func TestBuiltinMappers(t *testing.T) {
 	}
 }
 
+func TestKeyEndsAtTheFirstTabOfItsOwnLine(t *testing.T) {
+	var text strings.Builder
+	var want []string
+	for length := range 40 {
+		key := strings.Repeat("\x08", length)
+		text.WriteString(key + "\n" + key + "\tv\tw\n")
+		want = append(want, key, key+"=v\tw")
+	}
+	expectMapped(t, newTask(t, job.Spec{}, text.String()), strings.Join(want, "|"))
+}
+
 func FuzzLower(f *testing.F) {
 	f.Add([]byte("@AZ[`az{ İstanbul ÉTÉ \uFFFD"))
 	f.Fuzz(func(t *testing.T, word []byte) {
