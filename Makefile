@@ -33,10 +33,7 @@ test-e2e:
 
 # Rewrites what is derived: deep copies and the CRD from the Go types, config/ from the chart.
 generate:
-	go tool controller-gen object crd:maxDescLen=240,generateEmbeddedObjectMeta=true \
-		paths=./api/... paths=./internal/job output:crd:dir=config/crd
-	cp config/crd/evenfold.dev_mapreducejobs.yaml charts/evenfold/files/crd.yaml
-	hack/render-config.sh
+	hack/generate.sh
 
 lint:
 	golangci-lint run ./...

@@ -15,10 +15,14 @@ import (
 func TestTheSchemaNamesWhatItRefuses(t *testing.T) {
 	t.Parallel()
 	for spec, want := range map[string]string{
-		`{reducerz: 3}`:                                       `unknown field "spec.reducerz"`,
-		`{reducers: 100001}`:                                  "spec.reducers",
-		`{splitSize: 0}`:                                      "spec.splitSize",
-		`{splitSize: 64MB}`:                                   "spec.splitSize",
+		`{reducerz: 3}`:               `unknown field "spec.reducerz"`,
+		`{reducers: 100001}`:          "spec.reducers",
+		`{splitSize: 0}`:              "spec.splitSize",
+		`{splitSize: 64MB}`:           "spec.splitSize",
+		`{splitSize: 1e30}`:           "spec.splitSize",
+		`{map: {maxMemory: "1e1.5"}}`: "spec.map.maxMemory",
+		`{pod: {volumes: [{name: v, emptyDir: {sizeLimit: "1e999999999"}}]}}`: "sizeLimit",
+		`{pod: {volumes: [{name: v, secret: {defaultMode: 4294967296}}]}}`:    "defaultMode",
 		`{deadline: 3d}`:                                      "spec.deadline",
 		`{mapper: {builtin: word}}`:                           "spec.mapper.builtin",
 		`{reducer: {builtin: add}}`:                           "spec.reducer.builtin",

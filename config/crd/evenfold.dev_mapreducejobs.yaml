@@ -239,7 +239,7 @@ spec:
                               - type: string
                               description: Specifies the output format of the exposed
                                 resources, defaults to "1"
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                               x-kubernetes-int-or-string: true
                             resource:
                               description: 'Required: resource to select'
@@ -371,6 +371,7 @@ spec:
                           description: KeyBytes is the length of the key that starts
                             each record.
                           format: int32
+                          maximum: 2147483647
                           minimum: 1
                           type: integer
                         recordBytes:
@@ -486,6 +487,7 @@ spec:
                     description: GroupFields is how many leading fields of the key
                       group and partition.
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   order:
@@ -517,7 +519,7 @@ spec:
                     description: |-
                       MaxMemory is the ceiling up to which memory doubles after an out-of-memory
                       kill. The default is four times the memory limit.
-                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                     x-kubernetes-int-or-string: true
                   nodeSelector:
                     additionalProperties:
@@ -565,7 +567,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
                         description: |-
                           Limits describes the maximum amount of compute resources allowed.
@@ -576,7 +578,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
                         description: |-
                           Requests describes the minimum amount of compute resources required.
@@ -726,6 +728,7 @@ spec:
                             keys, numbered from 0.
                           items:
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           maxItems: 1000
@@ -859,6 +862,8 @@ spec:
                                   description: Weight associated with matching the
                                     corresponding nodeSelectorTerm, in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - preference
@@ -1112,6 +1117,8 @@ spec:
                                     weight associated with matching the corresponding podAffinityTerm,
                                     in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1425,6 +1432,8 @@ spec:
                                     weight associated with matching the corresponding podAffinityTerm,
                                     in the range 1-100.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1913,6 +1922,8 @@ spec:
                                 If omitted, the default is to mount by volume name.
                                 Examples: For volume /dev/sda1, you specify the partition as "1".
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             readOnly:
                               description: |-
@@ -2095,6 +2106,8 @@ spec:
                                 defaultMode is optional: mode bits used to set permissions on created files by default.
                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             defaultUser:
                               description: |-
@@ -2120,6 +2133,8 @@ spec:
                                       Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                       YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   path:
                                     description: |-
@@ -2214,6 +2229,8 @@ spec:
                                 Optional: mode bits used to set permissions on created files by default.
                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             defaultUser:
                               description: |-
@@ -2251,6 +2268,8 @@ spec:
                                       between 0000 and 0777 or a decimal value between 0 and 511.
                                       YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   path:
                                     description: 'Required: Path is  the relative
@@ -2274,7 +2293,7 @@ spec:
                                         - type: string
                                         description: Specifies the output format of
                                           the exposed resources, defaults to "1"
-                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                        pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                                         x-kubernetes-int-or-string: true
                                       resource:
                                         description: 'Required: resource to select'
@@ -2314,6 +2333,8 @@ spec:
                                 notation (e.g., 0755, 01777). Must be a value between 0000 and 01777.
                                 If not specified, defaults to 0777.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             sizeLimit:
                               anyOf:
@@ -2322,7 +2343,7 @@ spec:
                               description: |-
                                 sizeLimit is the total amount of local storage required for this EmptyDir volume.
                                 The size limit is also applicable for memory medium.
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                               x-kubernetes-int-or-string: true
                           type: object
                         ephemeral:
@@ -2441,7 +2462,7 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                            pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                                             x-kubernetes-int-or-string: true
                                           description: |-
                                             Limits describes the maximum amount of compute resources allowed.
@@ -2452,7 +2473,7 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                            pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                                             x-kubernetes-int-or-string: true
                                           description: |-
                                             Requests describes the minimum amount of compute resources required.
@@ -2547,6 +2568,8 @@ spec:
                             lun:
                               description: 'lun is Optional: FC target lun number'
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             readOnly:
                               description: |-
@@ -2649,6 +2672,8 @@ spec:
                                 If omitted, the default is to mount by volume name.
                                 Examples: For volume /dev/sda1, you specify the partition as "1".
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             pdName:
                               description: |-
@@ -2785,6 +2810,8 @@ spec:
                             lun:
                               description: lun represents iSCSI Target Lun number.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             portals:
                               description: |-
@@ -2925,6 +2952,8 @@ spec:
                                 defaultMode are the mode bits used to set permissions on created files by default.
                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             defaultUser:
                               description: |-
@@ -3052,6 +3081,8 @@ spec:
                                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                                 YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             path:
                                               description: |-
@@ -3124,6 +3155,8 @@ spec:
                                                 between 0000 and 0777 or a decimal value between 0 and 511.
                                                 YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             path:
                                               description: 'Required: Path is  the
@@ -3150,7 +3183,7 @@ spec:
                                                   description: Specifies the output
                                                     format of the exposed resources,
                                                     defaults to "1"
-                                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                                  pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                                                   x-kubernetes-int-or-string: true
                                                 resource:
                                                   description: 'Required: resource
@@ -3218,6 +3251,8 @@ spec:
 
                                           If omitted, kube-apiserver will set it to 86400(24 hours).
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       signerName:
                                         description: Kubelet's generated CSRs will
@@ -3266,6 +3301,8 @@ spec:
                                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                                 YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             path:
                                               description: |-
@@ -3530,6 +3567,8 @@ spec:
                                 defaultMode is Optional: mode bits used to set permissions on created files by default.
                                 Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             defaultUser:
                               description: |-
@@ -3555,6 +3594,8 @@ spec:
                                       Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                       YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   path:
                                     description: |-
@@ -3683,7 +3724,7 @@ spec:
                     description: |-
                       MaxMemory is the ceiling up to which memory doubles after an out-of-memory
                       kill. The default is four times the memory limit.
-                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                     x-kubernetes-int-or-string: true
                   nodeSelector:
                     additionalProperties:
@@ -3731,7 +3772,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
                         description: |-
                           Limits describes the maximum amount of compute resources allowed.
@@ -3742,7 +3783,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
                         description: |-
                           Requests describes the minimum amount of compute resources required.
@@ -3975,7 +4016,7 @@ spec:
                     description: |-
                       MaxMemory is the ceiling up to which memory doubles after an out-of-memory
                       kill. The default is four times the memory limit.
-                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                     x-kubernetes-int-or-string: true
                   nodeSelector:
                     additionalProperties:
@@ -4023,7 +4064,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
                         description: |-
                           Limits describes the maximum amount of compute resources allowed.
@@ -4034,7 +4075,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[0-9]{1,19}([.][0-9]{1,9})?([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
                         description: |-
                           Requests describes the minimum amount of compute resources required.
@@ -4192,17 +4233,25 @@ spec:
                 properties:
                   done:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   percent:
                     description: Percent is the share of the phase's input that has
                       been read.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   running:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   total:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 required:
                 - done
@@ -4235,17 +4284,25 @@ spec:
                 properties:
                   done:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   percent:
                     description: Percent is the share of the phase's input that has
                       been read.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   running:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   total:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 required:
                 - done
@@ -4328,11 +4385,15 @@ spec:
                         percent:
                           description: Percent is the key's share of the map output.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         tasks:
                           description: Tasks is the number of tasks that its values
                             were divided among.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                       required:
                       - key

@@ -1,7 +1,15 @@
 #!/usr/bin/env bash
-# Renders the Helm chart, which is the source of the install, into the files that kustomize reads.
+# Derives the deep copies and the CRD from the Go types, and the files that kustomize reads from the Helm chart.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+readonly crd=config/crd/evenfold.dev_mapreducejobs.yaml
+
+go tool controller-gen object paths=./api/... paths=./internal/job
+go tool controller-gen crd:maxDescLen=240,generateEmbeddedObjectMeta=true paths=./api/... output:crd:stdout |
+  awk -f hack/tighten-crd.awk >"$crd.new"
+mv "$crd.new" "$crd"
+cp "$crd" charts/evenfold/files/crd.yaml
 
 # render FILE TEMPLATE [HELM ARGUMENTS]
 render() {
