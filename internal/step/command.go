@@ -142,6 +142,8 @@ func (c command) start(env []string) (*process, error) {
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}
 	if err = errors.Join(inErr, outErr, errErr); err == nil {
+		widen(theirIn)
+		widen(theirOut)
 		err = explainStart(name, path, cmd.Start())
 	}
 	if err != nil {
