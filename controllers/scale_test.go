@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/evenfold/evenfold/api/v1alpha1"
@@ -20,7 +21,7 @@ import (
 // reports the time from the first submission until each job has its tracker,
 // map and reduce pod, and the manager's peak memory and CPU time (on Linux).
 func BenchmarkThousandJobs(b *testing.B) {
-	const jobs = 1000
+	const jobs, submitters = 1000, 4
 	dir := b.TempDir()
 	program, kubeconfig := filepath.Join(dir, "manager"), filepath.Join(dir, "kubeconfig")
 	must(b, exec.Command("go", "build", "-o", program, "../cmd/manager").Run())
@@ -36,23 +37,27 @@ func BenchmarkThousandJobs(b *testing.B) {
 		c.apply("first", "{suspend: true}")
 		eventually(b, "the manager", func() bool { return c.get("first").Status.Phase != "" })
 		pods, err := kube.Watch(b.Context(), &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}},
-			client.InNamespace(c.namespace), client.MatchingLabels{v1alpha1.RoleLabel: "reduce"})
+			client.InNamespace(c.namespace), client.MatchingLabels{v1alpha1.RoleLabel: "reduce"},
+			&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 		must(b, err)
 
 		start := time.Now()
-		var submit errgroup.Group
-		submit.SetLimit(4)
+		var work errgroup.Group
+		work.SetLimit(1 + submitters)
+		work.Go(func() error {
+			for range jobs {
+				if change := <-pods.ResultChan(); change.Type != watch.Added {
+					return fmt.Errorf("the watch on pods reported %+v", change)
+				}
+			}
+			return nil
+		})
 		for i := range jobs {
 			j := manifest(b, fmt.Sprint("job-", i), "")
 			j.SetNamespace(c.namespace)
-			submit.Go(func() error { return kube.Create(b.Context(), j) })
+			work.Go(func() error { return kube.Create(b.Context(), j) })
 		}
-		must(b, submit.Wait())
-		for range jobs {
-			if _, open := <-pods.ResultChan(); !open {
-				b.Fatal("the watch ended")
-			}
-		}
+		must(b, work.Wait())
 		b.ReportMetric(time.Since(start).Seconds(), "s")
 		pods.Stop()
 

@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -193,11 +194,20 @@ func podsOf(pods []corev1.Pod, name, role string) []corev1.Pod {
 	})
 }
 
-func (s *sandbox) recordPods() {
-	watch, err := kube.Watch(s.t.Context(), &corev1.PodList{}, client.InNamespace(s.name))
+// watch follows the namespace's objects of one kind. It starts from whatever the
+// API server has cached, since waiting for the latest times out on an older etcd.
+func (s *sandbox) watch(list client.ObjectList, options ...client.ListOption) watch.Interface {
+	s.t.Helper()
+	changes, err := kube.Watch(s.t.Context(), list,
+		append(options, &client.ListOptions{Namespace: s.name, Raw: &metav1.ListOptions{ResourceVersion: "0"}})...)
 	must(s.t, err)
+	return changes
+}
+
+func (s *sandbox) recordPods() {
+	changes := s.watch(&corev1.PodList{})
 	go func() {
-		for event := range watch.ResultChan() {
+		for event := range changes.ResultChan() {
 			if pod, ok := event.Object.(*corev1.Pod); ok {
 				s.mu.Lock()
 				s.seen[pod.UID] = *pod

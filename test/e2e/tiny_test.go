@@ -22,8 +22,7 @@ import (
 func BenchmarkTinyJob(b *testing.B) {
 	s := newSandbox(b)
 	timed := func(object client.Object, list client.ObjectList, complete func(any) bool) float64 {
-		changes, err := kube.Watch(b.Context(), list, client.InNamespace(s.name), client.MatchingFields{"metadata.name": object.GetName()})
-		must(b, err)
+		changes := s.watch(list, client.MatchingFields{"metadata.name": object.GetName()})
 		defer changes.Stop()
 		start := time.Now()
 		s.create(object)
