@@ -39,7 +39,9 @@ func Summary(w io.Writer, name, output string, took time.Duration, progress job.
 	}
 	if skew := progress.Skew; skew != nil {
 		for _, hot := range skew.HotKeys {
-			line("hot key", "%s", HotKey(hot))
+			if hot.Percent >= 10 && hot.Tasks > 1 || skew.Advice != "" {
+				line("hot key", "%s", HotKey(hot))
+			}
 		}
 		if skew.Advice != "" {
 			line("advice", "%s", skew.Advice)

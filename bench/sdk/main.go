@@ -1,0 +1,13 @@
+// Command sdk is the benchmark's word count as a user would write it in Go.
+package main
+
+import "github.com/evenfold/evenfold/mr"
+
+func words(line []byte, out *mr.Emitter) error {
+	for word := range mr.Words(line) {
+		out.EmitInt(word, 1)
+	}
+	return nil
+}
+
+func main() { mr.Main(mr.Funcs{Mappers: map[string]mr.Mapper{"words": words}}) }
