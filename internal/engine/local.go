@@ -85,7 +85,8 @@ func (l *Local) work(ctx context.Context, t worker.Tracker, workDir string) {
 		Stderr:    cmp.Or(l.Stderr, io.Discard),
 	}
 	// After a failed attempt it starts afresh, as a pod would.
-	for config.Self.Process = 1; ctx.Err() == nil; config.Self.Process++ {
+	for ctx.Err() == nil {
+		config.Self.Process++
 		_ = worker.Run(ctx, config)
 	}
 }

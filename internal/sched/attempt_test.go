@@ -170,6 +170,15 @@ func TestATaskThatTakesDownEveryPodEndsTheRun(t *testing.T) {
 	s.expectFailure(TaskFailed)
 }
 
+func TestTheProcessOfADeletedPodGetsNoTask(t *testing.T) {
+	s := newScene(t, 1, 1)
+	w := s.pod(protocol.MapRole, "a")
+	w.takes("map0")
+	w.vanishes()
+	s.expect("told to stop", w.send().Stop, true)
+	w.takes("")
+}
+
 func TestATrackerThatStoodStillBlamesNoWorker(t *testing.T) {
 	s := newScene(t, 1, 1)
 	s.pod(protocol.MapRole, "a").takes("map0")

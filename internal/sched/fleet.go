@@ -59,7 +59,9 @@ type pod struct {
 	// inherited says that it was running before this tracker was.
 	inherited bool
 	// doomed says that the operator has been asked to remove it.
-	doomed          bool
+	doomed bool
+	// gone says that it has been deleted. Its process may outlive it for a moment.
+	gone            bool
 	born, idleSince time.Time
 
 	// heard is the time of its last report, or of its container's start.
@@ -108,7 +110,7 @@ func (s *Scheduler) Sync(now time.Time, request *protocol.SyncRequest) {
 	for _, facts := range request.Pods {
 		listed[facts.UID] = true
 		p := s.byUID[facts.UID]
-		if p == nil {
+		if p == nil || p.gone {
 			p = s.addPod(now, facts)
 		}
 		if facts.State == protocol.PodRunning && p.State != protocol.PodRunning {
@@ -147,7 +149,9 @@ func (s *Scheduler) abandon(now time.Time, p *pod, reason, message string) {
 
 func (s *Scheduler) forget(p *pod) {
 	s.pods = slices.DeleteFunc(s.pods, func(other *pod) bool { return other == p })
-	delete(s.byUID, p.UID)
+	if p.gone = p.listed; !p.gone {
+		delete(s.byUID, p.UID) // Nobody will replace it, so it is welcome back.
+	}
 }
 
 // judgeCrashes ends the attempts whose process has died without a word.

@@ -34,8 +34,6 @@ func (t *Tracker) checkpointDue(now time.Time) bool {
 	return t.Address != "" && !now.Before(t.saved.due) && (t.sched.Changes() != t.saved.changes || t.historyDue(now))
 }
 
-// historyDue is false for a tracker that the operator has left, whose history
-// would replace its successor's.
 func (t *Tracker) historyDue(now time.Time) bool {
 	return t.sched.Changes() != t.saved.historyChanges && now.Sub(t.saved.historyAt) >= historyInterval && now.Before(t.leaseEnd)
 }
@@ -87,11 +85,12 @@ func (t *Tracker) restore(epoch int64, sealed []byte) (*sched.Scheduler, error) 
 	return sched.Restore(time.Now(), t.Run, epoch, t.heard().Settings, sealed[:end])
 }
 
-// saveHistory writes _HISTORY if it can. No result depends on it.
+// saveHistory writes _HISTORY if it can. No result depends on it. A tracker that
+// the operator has left writes none, since it would replace its successor's.
 func (t *Tracker) saveHistory(ctx context.Context, progress job.Progress) {
 	var history *job.History
 	t.update(func(now time.Time) {
-		if t.sched != nil && t.claimed {
+		if t.sched != nil && t.claimed && now.Before(t.leaseEnd) {
 			history = t.sched.History()
 			t.saved.historyAt, t.saved.historyChanges = now, t.sched.Changes()
 		}

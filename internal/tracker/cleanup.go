@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,13 +39,10 @@ func (t *Tracker) abandon(ctx context.Context) error {
 	if t.store == nil || t.heard().Grant.Epoch == 1 && !t.claimed && t.currentProgress().Attempts == 0 {
 		return nil // Nothing was written.
 	}
-	var ended bool
-	t.update(func(time.Time) { ended = t.shown.final != nil })
-	if !ended {
-		progress := t.currentProgress()
-		progress.Phase, progress.Reason, progress.Message = job.Failed, "Stopped", "the run was stopped before it finished"
-		t.saveHistory(ctx, progress)
-	}
+	progress := t.currentProgress()
+	progress.Phase, progress.Reason, progress.Message = job.Failed, "Stopped", "the run was stopped before it finished"
+	t.update(func(time.Time) { progress = *cmp.Or(t.shown.final, &progress) })
+	t.saveHistory(ctx, progress)
 	err := t.cleanUp(ctx, nil)
 	var fatal *job.Fatal
 	if errors.As(err, &fatal) {

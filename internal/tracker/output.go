@@ -48,14 +48,20 @@ func realFolder(uri string) string {
 func (t *Tracker) inspectOutput(ctx context.Context) (owner *job.Identity, err error) {
 	output := t.Run.Output()
 	var content []store.Object
+	var listErr error
+	// The content matters only if there is no owner. With one it may be a large run's scratch.
+	listing, stopListing := context.WithCancel(ctx)
+	defer stopListing()
 	err = together(ctx,
 		func(ctx context.Context) (err error) {
-			owner, err = t.readOwner(ctx)
+			if owner, err = t.readOwner(ctx); owner != nil || err != nil || t.Run.Spec.Output.Overwrite {
+				stopListing()
+			}
 			return err
 		},
-		func(ctx context.Context) (err error) {
-			content, err = t.store.List(ctx, output)
-			return err
+		func(context.Context) error {
+			content, listErr = t.store.List(listing, output)
+			return nil
 		},
 		t.refuseObject,
 	)
@@ -66,6 +72,8 @@ func (t *Tracker) inspectOutput(ctx context.Context) (owner *job.Identity, err e
 		return owner, nil
 	case owner != nil:
 		return nil, job.Fatalf(OutputExists, "%s belongs to the job %s: name another output, or set output.overwrite to replace it", output, jobName(owner))
+	case listErr != nil:
+		return nil, listErr
 	}
 	for _, object := range content {
 		ignorable := strings.HasPrefix(path.Base(object.URI), ".") || strings.HasPrefix(object.URI, t.Run.ScratchRoot()+t.Run.Job.UID)

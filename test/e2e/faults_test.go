@@ -156,12 +156,12 @@ func (f faults) randomKeys(s *sandbox) {
 	if status := s.succeeded(victim); status.FailedAttempts == 0 || status.Run.Epoch < 2 {
 		s.t.Errorf("nothing was retried: %+v", status)
 	}
-	var want string
+	var want strings.Builder
 	for _, file := range victimFiles {
-		want += victimText(file)
+		want.WriteString(victimText(file))
 	}
 	sorted := func(text string) string { return strings.Join(slices.Sorted(strings.Lines(text)), "") }
-	sameLines(s.t, sorted(s.output("out/")), sorted(want))
+	sameLines(s.t, sorted(s.output("out/")), sorted(want.String()))
 	s.expectCleanStore()
 }
 
