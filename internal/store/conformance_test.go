@@ -68,6 +68,9 @@ func testList(f fixture) {
 	f.wantNames("in/", names...)
 	objects, err := f.List(f.Context(), f.root+"in")
 	must(f.T, err)
+	if files, err := f.Files(f.Context(), f.root+"in"); err != nil || !slices.Equal(files, []store.Object{objects[0], objects[1], objects[3]}) {
+		f.Errorf("directly in the folder are %v, %v", files, err)
+	}
 	for _, listed := range objects {
 		if got, err := f.Stat(f.Context(), listed.URI); err != nil || got != listed || got.ETag == "" {
 			f.Errorf("listed %+v, but Stat gives %+v, %v", listed, got, err)
@@ -132,7 +135,7 @@ func testUploads(f fixture) {
 	f.put("part", previous)
 	for _, size := range []int{0, 10, store.UsualPart + 1} {
 		data := randomBytes(size)
-		up := f.upload("part", fmt.Sprint("attempt-", size), data)
+		up := f.upload(fmt.Sprint("attempt-", size), data)
 		must(f.T, f.Check(f.Context(), up))
 		f.wantNames("", "part")
 		f.wantContent("part", previous)
@@ -153,7 +156,7 @@ func testUploads(f fixture) {
 }
 
 func testRivalUploads(f fixture) {
-	winner, loser := f.upload("part", "1", []byte("won!")), f.upload("part", "2", []byte("lost"))
+	winner, loser := f.upload("1", []byte("won!")), f.upload("2", []byte("lost"))
 	for range 2 {
 		must(f.T, f.Abort(f.Context(), loser))
 	}
@@ -173,7 +176,9 @@ func testDelete(f fixture) {
 	if objects, err := f.List(f.Context(), f.root+"many"); err != nil || len(objects) != 1010 {
 		f.Fatalf("listed %d objects, %v", len(objects), err)
 	}
-	must(f.T, f.Delete(f.Context(), uris...))
+	must(f.T, f.Delete(f.Context(), uris[:1005]...))
+	f.wantNames("many", "many/1004", "many/1005", "many/1006", "many/1007", "many/1008", "many/1009")
+	must(f.T, f.Clear(f.Context(), f.root+"many"))
 	must(f.T, f.Delete(f.Context()))
 	must(f.T, f.Clear(f.Context(), f.root+"kep"))
 	f.wantNames("", "kept")
@@ -187,9 +192,9 @@ func (f fixture) put(name string, data []byte) store.Object {
 	return obj
 }
 
-func (f fixture) upload(name, attempt string, data []byte) store.Upload {
+func (f fixture) upload(attempt string, data []byte) store.Upload {
 	f.Helper()
-	up, err := f.Begin(f.Context(), f.root+name, attempt)
+	up, err := f.Begin(f.Context(), f.root+"part", attempt)
 	must(f.T, err)
 	w, err := f.Fill(f.Context(), &up, 0)
 	must(f.T, err)

@@ -22,6 +22,14 @@ type directory struct{}
 func (directory) Remote(string) bool { return false }
 
 func (directory) List(ctx context.Context, folder string) ([]Object, error) {
+	return listFolder(ctx, folder, true)
+}
+
+func (directory) Files(ctx context.Context, folder string) ([]Object, error) {
+	return listFolder(ctx, folder, false)
+}
+
+func listFolder(ctx context.Context, folder string, recursive bool) ([]Object, error) {
 	info, err := os.Stat(folder)
 	if isMissing(err) || err == nil && !info.IsDir() {
 		return nil, nil
@@ -29,7 +37,7 @@ func (directory) List(ctx context.Context, folder string) ([]Object, error) {
 	if err != nil {
 		return nil, fileError(err)
 	}
-	objects, err := walk(ctx, nil, job.Folder(folder), []fs.FileInfo{info})
+	objects, err := walk(ctx, nil, job.Folder(folder), []fs.FileInfo{info}, recursive)
 	slices.SortFunc(objects, byURI)
 	return objects, err
 }
@@ -38,7 +46,7 @@ func byURI(a, b Object) int { return strings.Compare(a.URI, b.URI) }
 
 // walk appends the files below folder, following links except those that lead
 // back to one of its ancestors.
-func walk(ctx context.Context, objects []Object, folder string, ancestors []fs.FileInfo) ([]Object, error) {
+func walk(ctx context.Context, objects []Object, folder string, ancestors []fs.FileInfo, recursive bool) ([]Object, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -50,16 +58,18 @@ func walk(ctx context.Context, objects []Object, folder string, ancestors []fs.F
 		path := folder + entry.Name()
 		info, err := os.Stat(path)
 		switch {
-		case isMissing(err) && entry.Type() == fs.ModeSymlink && !strings.HasPrefix(entry.Name(), "."):
-			// Passing over it would drop input in silence. Editors' lock files start with a dot.
-			return nil, job.Fatalf(StoreRefused, "%s is a link to nothing", path)
+		case err != nil && entry.Type() == fs.ModeSymlink:
+			// Passing over a broken link would drop input in silence. Listed, it fails only a job that reads it.
+			if link, err := entry.Info(); err == nil {
+				objects = append(objects, fileObject(path, link))
+			}
 		case isMissing(err):
 		case err != nil:
 			return nil, fileError(err)
 		case info.Mode().IsRegular() && !strings.HasSuffix(path, pendingSuffix):
 			objects = append(objects, fileObject(path, info))
-		case info.IsDir() && !slices.ContainsFunc(ancestors, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
-			if objects, err = walk(ctx, objects, path+"/", append(ancestors, info)); err != nil {
+		case info.IsDir() && recursive && !slices.ContainsFunc(ancestors, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
+			if objects, err = walk(ctx, objects, path+"/", append(ancestors, info), true); err != nil {
 				return nil, err
 			}
 		}
@@ -96,6 +106,9 @@ func fileETag(info fs.FileInfo) string {
 func (directory) Open(ctx context.Context, obj Object, offset, length int64) (io.ReadCloser, error) {
 	file, err := os.Open(obj.URI)
 	if err != nil {
+		if target, linkErr := os.Readlink(obj.URI); linkErr == nil && isMissing(err) {
+			return nil, job.Fatalf(StoreRefused, "%s is a link to %s, which does not exist", obj.URI, target)
+		}
 		return nil, fileError(err)
 	}
 	reader := &fileReader{ctx: ctx, file: file, etag: obj.ETag, offset: offset, end: offset + length}

@@ -21,14 +21,12 @@ func TestListFollowsLinksButNotCycles(t *testing.T) {
 	f.put("in/a", nil)
 	f.put("elsewhere/b", nil)
 	for link, target := range map[string]string{
-		"in/file": "a", "in/folder": "../elsewhere", "in/self": ".", "elsewhere/back": "../in", "in/.#lock": "nothing",
+		"in/file": "a", "in/folder": "../elsewhere", "in/self": ".", "elsewhere/back": "../in", "in/broken": "nothing",
 	} {
 		must(t, os.Symlink(target, f.root+link))
 	}
-	f.wantNames("in", "in/a", "in/file", "in/folder/b")
-
-	must(t, os.Symlink("nothing", f.root+"in/broken"))
-	_, err := f.List(t.Context(), f.root+"in")
+	f.wantNames("in", "in/a", "in/broken", "in/file", "in/folder/b")
+	_, err := f.read(store.Object{URI: f.root + "in/broken"}, 0, 1)
 	wantFatal(t, err, store.StoreRefused, "in/broken is a link to nothing")
 }
 
@@ -61,7 +59,7 @@ func TestAbandonedWritesLeaveNoFiles(t *testing.T) {
 	w, err := f.Create(t.Context(), f.root+"run", 0)
 	must(t, err)
 	w.Abort()
-	must(t, f.Abort(t.Context(), f.upload("part", "1", []byte("x"))))
+	must(t, f.Abort(t.Context(), f.upload("1", []byte("x"))))
 	_, err = f.Create(t.Context(), f.root+"scratch/deep/never-closed", 0)
 	must(t, err)
 	must(t, f.Clear(t.Context(), f.root+"scratch/"))

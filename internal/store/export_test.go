@@ -8,6 +8,7 @@ import (
 
 const (
 	UsualPart   = usualPart
+	ClearBatch  = clearBatch
 	MaxParts    = maxParts
 	FlightBytes = flightBytes
 )

@@ -70,6 +70,10 @@ func (r *router) List(ctx context.Context, folder string) ([]Object, error) {
 	return route(r, folder, func(st Store) ([]Object, error) { return st.List(ctx, folder) })
 }
 
+func (r *router) Files(ctx context.Context, folder string) ([]Object, error) {
+	return route(r, folder, func(st Store) ([]Object, error) { return st.Files(ctx, folder) })
+}
+
 func (r *router) Stat(ctx context.Context, uri string) (Object, error) {
 	return route(r, uri, func(st Store) (Object, error) { return st.Stat(ctx, uri) })
 }

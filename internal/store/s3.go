@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,6 +14,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/evenfold/evenfold/internal/job"
+)
+
+const (
+	keysPerRequest = 1000
+	deletesAtOnce  = 4
+	// clearBatch is how many names Clear holds at a time.
+	clearBatch = keysPerRequest * deletesAtOnce
 )
 
 // s3 is the store behind s3:// URIs. It uses minio-go's Core, because the
@@ -25,17 +33,24 @@ type s3 struct {
 func (*s3) Remote(string) bool { return true }
 
 func (s *s3) List(ctx context.Context, folder string) ([]Object, error) {
+	return s.list(ctx, folder, minio.ListObjectsOptions{Recursive: true}, math.MaxInt)
+}
+
+func (s *s3) Files(ctx context.Context, folder string) ([]Object, error) {
+	return s.list(ctx, folder, minio.ListObjectsOptions{}, math.MaxInt)
+}
+
+func (s *s3) list(ctx context.Context, folder string, options minio.ListObjectsOptions, limit int) ([]Object, error) {
 	var objects []Object
-	var lastKey string
 	err := s.retry(ctx, "listing", job.Folder(folder), func(bucket, prefix string) error {
-		options := minio.ListObjectsOptions{Prefix: prefix, Recursive: true, StartAfter: lastKey}
+		options.Prefix = prefix
 		for info := range s.core.ListObjectsIter(ctx, bucket, options) {
-			if info.Err != nil {
+			if info.Err != nil || len(objects) == limit {
 				return info.Err
 			}
-			lastKey = info.Key
-			if isMarker := strings.HasSuffix(info.Key, "/") && info.Size == 0; !isMarker {
+			if isFolder := strings.HasSuffix(info.Key, "/") && info.Size == 0; !isFolder {
 				objects = append(objects, Object{URI: s3Scheme + bucket + "/" + info.Key, Size: info.Size, ETag: info.ETag})
+				options.StartAfter = info.Key // A retry goes on from here.
 			}
 		}
 		return ctx.Err() // A cancelled listing just ends.
@@ -95,9 +110,8 @@ func (s *s3) Delete(ctx context.Context, uris ...string) error {
 		bucket, key := splitURI(uri)
 		keysByBucket[bucket] = append(keysByBucket[bucket], minio.ObjectInfo{Key: key})
 	}
-	const keysPerRequest, requestsAtOnce = 1000, 4
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(requestsAtOnce)
+	group.SetLimit(deletesAtOnce)
 	for bucket, keys := range keysByBucket {
 		for batch := range slices.Chunk(keys, keysPerRequest) {
 			group.Go(func() error { return s.deleteBatch(ctx, bucket, batch) })
@@ -123,15 +137,21 @@ func (s *s3) deleteBatch(ctx context.Context, bucket string, batch []minio.Objec
 }
 
 func (s *s3) Clear(ctx context.Context, folder string) error {
-	objects, err := s.List(ctx, folder)
-	if err != nil {
-		return err
+	options := minio.ListObjectsOptions{Recursive: true}
+	for {
+		objects, err := s.list(ctx, folder, options, clearBatch)
+		if err != nil {
+			return err
+		}
+		uris := make([]string, len(objects))
+		for i, obj := range objects {
+			uris[i] = obj.URI
+		}
+		if err := s.Delete(ctx, uris...); err != nil || len(uris) < clearBatch {
+			return err
+		}
+		_, options.StartAfter = splitURI(uris[len(uris)-1])
 	}
-	uris := make([]string, len(objects))
-	for i, obj := range objects {
-		uris[i] = obj.URI
-	}
-	return s.Delete(ctx, uris...)
 }
 
 func splitURI(uri string) (bucket, key string) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -164,6 +165,15 @@ func TestClearAbortsTheUploadOfADeadWriter(t *testing.T) {
 	if server.OpenUploads() != 0 {
 		t.Error("the upload is still open")
 	}
+}
+
+func TestClearGoesOnPastOneBatch(t *testing.T) {
+	f, _ := s3Fixture(t, time.Minute)
+	for i := range store.ClearBatch + 1 {
+		must(t, f.Put(t.Context(), fmt.Sprint(f.root, "scratch/", i), nil))
+	}
+	must(t, f.Clear(t.Context(), f.root+"scratch"))
+	f.wantNames("")
 }
 
 func TestWriterRunsAheadOfTheStoreButNotFar(t *testing.T) {

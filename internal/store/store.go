@@ -37,6 +37,8 @@ type Store interface {
 	// List returns every object below a folder, sorted by URI. A folder that
 	// does not exist is empty.
 	List(ctx context.Context, folder string) ([]Object, error)
+	// Files is like List, but does not descend into folders.
+	Files(ctx context.Context, folder string) ([]Object, error)
 	Stat(ctx context.Context, uri string) (Object, error)
 	// Open reads exactly length bytes from offset, resuming a broken body. If
 	// obj.ETag is set, it reads only that version.

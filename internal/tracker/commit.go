@@ -154,7 +154,7 @@ func (t *Tracker) publish(ctx context.Context, plan *commitPlan) error {
 
 // deleteStaleParts deletes the parts of an earlier output that the new one has not replaced.
 func (t *Tracker) deleteStaleParts(ctx context.Context, plan *commitPlan) error {
-	objects, err := t.store.List(ctx, t.Run.Output())
+	objects, err := t.store.Files(ctx, t.Run.Output())
 	if err != nil {
 		return err
 	}

@@ -139,6 +139,10 @@ func (c client) Get(ctx context.Context, uri string) ([]byte, error) {
 	})
 }
 
+func (c client) Files(ctx context.Context, folder string) ([]store.Object, error) {
+	return c.List(ctx, folder)
+}
+
 func (c client) Stat(ctx context.Context, uri string) (store.Object, error) {
 	data, err := c.Get(ctx, uri)
 	return store.Object{URI: uri, Size: int64(len(data))}, err

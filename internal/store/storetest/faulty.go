@@ -85,6 +85,11 @@ func (f *Faulty) List(ctx context.Context, folder string) ([]store.Object, error
 	return intercept(f, "List", folder, func() ([]store.Object, error) { return f.Store.List(ctx, folder) })
 }
 
+// Files implements store.Store.
+func (f *Faulty) Files(ctx context.Context, folder string) ([]store.Object, error) {
+	return intercept(f, "Files", folder, func() ([]store.Object, error) { return f.Store.Files(ctx, folder) })
+}
+
 // Stat implements store.Store.
 func (f *Faulty) Stat(ctx context.Context, uri string) (store.Object, error) {
 	return intercept(f, "Stat", uri, func() (store.Object, error) { return f.Store.Stat(ctx, uri) })

@@ -3,6 +3,7 @@ package storetest
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -127,9 +128,7 @@ func StallBody(w http.ResponseWriter, r *http.Request, next http.Handler) {
 func sendHalf(w http.ResponseWriter, r *http.Request, next http.Handler) {
 	reply := httptest.NewRecorder()
 	next.ServeHTTP(reply, r)
-	for name, values := range reply.Header() {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = w.Write(reply.Body.Bytes()[:reply.Body.Len()/2])
 	_ = http.NewResponseController(w).Flush()
