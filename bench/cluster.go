@@ -185,7 +185,7 @@ func (b *clusterBench) once(ctx context.Context, t trial) (sample, error) {
 		}
 	}
 	// The next trial starts on an idle cluster.
-	_, err = b.sh(ctx, `kubectl -n "$NAME" delete job,mrj --all --cascade foreground; kubectl -n "$NAME" delete pods --all; sync; sleep 2`)
+	_, err = b.sh(ctx, `kubectl -n "$NAME" delete job,mrj --all --cascade=foreground; kubectl -n "$NAME" delete pods --all; sync; sleep 2`)
 	return cost, errors.Join(err, b.store.Clear(ctx, out))
 }
 

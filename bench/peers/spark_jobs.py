@@ -2,17 +2,17 @@
 
 import sys
 
-from pyspark.sql import DataFrame, SparkSession, functions
+from pyspark import sql  # type: ignore[import-not-found]
 
 
-def result(spark: SparkSession, workload: str, source: str) -> DataFrame:
+def result(spark: sql.SparkSession, workload: str, source: str) -> sql.DataFrame:
     """Return the rows that a workload writes."""
 
-    def table(path: str, schema: str) -> DataFrame:
+    def table(path: str, schema: str) -> sql.DataFrame:
         return spark.read.csv(path, schema=schema, sep="\t", quote="")
 
     if workload == "wordcount":
-        word = functions.explode(functions.split("value", " ")).alias("w")
+        word = sql.functions.explode(sql.functions.split("value", " ")).alias("w")
         return spark.read.text(source).select(word).groupBy("w").count()
     if workload == "sort":
         return spark.read.text(source).orderBy("value")
@@ -24,8 +24,8 @@ def result(spark: SparkSession, workload: str, source: str) -> DataFrame:
 
 def main(workload: str, source: str, output: str) -> None:
     """Run a workload and write its rows as tab-separated lines."""
-    rows = result(SparkSession.builder.getOrCreate(), workload, source)
-    rows.select(functions.concat_ws("\t", *rows.columns)).write.text(output)
+    rows = result(sql.SparkSession.builder.getOrCreate(), workload, source)
+    rows.select(sql.functions.concat_ws("\t", *rows.columns)).write.text(output)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -137,25 +138,31 @@ func (t *target) isCurrent(run job.Identity) bool {
 // history returns the latest run. For a job, the status is the authority, and
 // the store adds the attempts and the loads if it can.
 func (t *target) history(cmd *cobra.Command) (*job.History, error) {
-	var stored job.History
 	if t.job == nil {
-		return &stored, t.read(cmd.Context(), job.HistoryFile, &stored)
+		return t.storedHistory(cmd.Context())
 	}
 	history := historyOf(t.job)
 	if t.job.Status.Attempts == 0 {
 		return history, nil
 	}
-	switch err := t.read(cmd.Context(), job.HistoryFile, &stored); {
+	switch stored, err := t.storedHistory(cmd.Context()); {
 	case err == nil && t.isCurrent(stored.Job):
 		stored.Progress = history.Progress
 		if stored.End.IsZero() {
 			stored.End = history.End
 		}
-		return &stored, nil
+		return stored, nil
 	case err != nil && !errors.Is(err, store.ErrNotFound):
 		cmd.PrintErrf("Showing the status alone, without the run's history: %s\n", display.Plain(err.Error()))
 	}
 	return history, cmd.Context().Err()
+}
+
+func (t *target) storedHistory(ctx context.Context) (*job.History, error) {
+	var history job.History
+	err := t.read(ctx, job.HistoryFile, &history)
+	slices.SortFunc(history.Loads, func(a, b job.Load) int { return strings.Compare(a.Task, b.Task) })
+	return &history, err
 }
 
 // historyOf returns as much of a history as a job's status holds.

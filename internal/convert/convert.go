@@ -28,7 +28,7 @@ type converter struct {
 	// properties are the -D options that nothing has taken yet.
 	properties              map[string]string
 	partitioner, inputClass string
-	reducers                string
+	reducers, delimiter     string
 	inlined                 int
 }
 
@@ -113,9 +113,6 @@ func (c *converter) readOption(name string, values []string) error {
 }
 
 func (c *converter) options() map[string]func(string) error {
-	set := func(field *string) func(string) error {
-		return func(value string) error { *field = value; return nil }
-	}
 	class := func(field *string, known ...string) func(string) error {
 		return func(value string) (err error) { *field, err = knownClass(value, known...); return err }
 	}
@@ -125,7 +122,7 @@ func (c *converter) options() map[string]func(string) error {
 		"mapper":         func(value string) (err error) { c.spec.Mapper, err = step(value, "IdentityMapper"); return err },
 		"combiner":       c.setCombiner,
 		"reducer":        c.setReducer,
-		"numReduceTasks": func(value string) error { c.reducers = cmp.Or(c.reducers, value); return nil },
+		"numReduceTasks": setOnce(&c.reducers),
 		"files":          eachInList(c.addFile),
 		"file":           c.addFile,
 		"cacheFile":      c.addFile,
@@ -137,11 +134,11 @@ func (c *converter) options() map[string]func(string) error {
 		"outputformat":   class(new(string), "TextOutputFormat"),
 
 		// These are our own, for what a cluster needs and Hadoop's line does not say.
-		"name":     set(&c.name),
-		"image":    set(&c.spec.Image),
-		"endpoint": set(&c.spec.Storage.Endpoint),
-		"region":   set(&c.spec.Storage.Region),
-		"secret":   set(&c.spec.Storage.SecretName),
+		"name":     setOnce(&c.name),
+		"image":    setOnce(&c.spec.Image),
+		"endpoint": setOnce(&c.spec.Storage.Endpoint),
+		"region":   setOnce(&c.spec.Storage.Region),
+		"secret":   setOnce(&c.spec.Storage.SecretName),
 	}
 }
 

@@ -75,14 +75,14 @@ func (c *converter) readProperties() []error {
 			c.addEnv(notInVariable.ReplaceAllString(name, "_"), value)
 		}
 	}
+	for i := range c.spec.Inputs {
+		c.spec.Inputs[i].Delimiter = c.delimiter
+	}
 	return slices.DeleteFunc(faults, func(err error) bool { return err == nil })
 }
 
 func (c *converter) simpleProperties() map[string]func(string) error {
 	spec := &c.spec
-	unlessSet := func(field *string) func(string) error {
-		return func(value string) error { *field = cmp.Or(*field, value); return nil }
-	}
 	numeric := func(set func(int32)) func(string) error {
 		return func(value string) error { n, err := number(value); set(n); return err }
 	}
@@ -99,9 +99,9 @@ func (c *converter) simpleProperties() map[string]func(string) error {
 		return err
 	}
 	return map[string]func(string) error{
-		"mapreduce.job.name":           unlessSet(&c.name),
-		"fs.s3a.endpoint":              unlessSet(&spec.Storage.Endpoint),
-		"fs.s3a.endpoint.region":       unlessSet(&spec.Storage.Region),
+		"mapreduce.job.name":           setOnce(&c.name),
+		"fs.s3a.endpoint":              setOnce(&spec.Storage.Endpoint),
+		"fs.s3a.endpoint.region":       setOnce(&spec.Storage.Region),
 		"mapreduce.map.memory.mb":      memory(&spec.Map),
 		"mapreduce.reduce.memory.mb":   memory(&spec.Reduce),
 		"mapreduce.map.maxattempts":    attempts,
@@ -122,13 +122,13 @@ func (c *converter) simpleProperties() map[string]func(string) error {
 			}
 			return nil
 		},
-		"textinputformat.record.delimiter": func(value string) error {
-			for i := range spec.Inputs {
-				spec.Inputs[i].Delimiter = value
-			}
-			return nil
-		},
+		"textinputformat.record.delimiter": setOnce(&c.delimiter),
 	}
+}
+
+// setOnce lets an option win over the property that says the same, which is read later.
+func setOnce(field *string) func(string) error {
+	return func(value string) error { *field = cmp.Or(*field, value); return nil }
 }
 
 func (c *converter) readReducers() error {
@@ -194,21 +194,20 @@ func (c *converter) readOrder() (string, error) {
 	if _, err := knownClass(class, "KeyFieldBasedComparator"); err != nil {
 		return "", fmt.Errorf("-D %s must be KeyFieldBasedComparator, with or without -D %s", comparatorClass, comparatorOptions)
 	}
-	var flags string
-	var terms []string
+	var flags, terms []string
 	for option := range strings.FieldsSeq(spacedTerm.ReplaceAllString(options, "-k")) {
 		if globalFlags.MatchString(option) {
-			flags += option[1:]
+			flags = append(flags, option[1:])
 		} else {
 			terms = append(terms, option)
 		}
 	}
-	if len(terms) == 0 && flags != "" {
+	if len(terms) == 0 && flags != nil {
 		terms = []string{"-k1"}
 	}
 	for i, term := range terms {
 		if !strings.ContainsAny(term, "nr") {
-			terms[i] += flags
+			terms[i] += strings.Join(flags, "")
 		}
 	}
 	return strings.Join(terms, " "), nil

@@ -109,8 +109,8 @@ func splitTask(task string) (kind, number string) {
 // tickStep returns a round time that cuts span into at most ten pieces.
 func tickStep(span time.Duration) time.Duration {
 	for _, unit := range []time.Duration{time.Millisecond, time.Second, time.Minute, time.Hour} {
-		for _, n := range []time.Duration{1, 2, 5, 10, 20, 30, 100, 200, 500} {
-			if step := n * unit; span/10 <= step && (n < 60 || unit == time.Millisecond) {
+		for _, n := range []int{1, 2, 5, 10, 20, 30, 100, 200, 500} {
+			if step := time.Duration(n) * unit; span/10 <= step && (n < 60 || unit == time.Millisecond) {
 				return step
 			}
 		}
