@@ -56,9 +56,7 @@ func sameRun(old, status *v1alpha1.MapReduceJobStatus) *v1alpha1.MapReduceJobSta
 }
 
 func (p *pass) emit(e event) {
-	// The recorder folds events that differ only in their note, so the action tells them apart.
-	action := "Run" + digest(e.note)[:6]
-	p.events.Eventf(p.job, nil, e.kind, e.reason, action, "%s", protocol.Shorten(e.note, maxEventNote))
+	p.events.Eventf(p.job, nil, e.kind, e.reason, "Run", "%s", protocol.Shorten(e.note, maxEventNote))
 }
 
 func (p *pass) warn(reason, format string, args ...any) {

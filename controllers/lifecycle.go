@@ -29,25 +29,13 @@ func (p *pass) advance(ctx context.Context) error {
 		return err
 	}
 	p.decide()
-	var wanted *target
-	if !p.deleting() {
-		var err error
-		if wanted, err = p.resolve(ctx); err != nil {
-			return err
-		}
-		if wanted.differsFrom(&p.status.Run) && p.hasFinalizer() && !p.committing() && !p.status.Phase.Finished() {
-			p.status.Run.Superseded = true
-		}
+	wanted, replace, err := p.compare(ctx)
+	if err != nil {
+		return err
 	}
 	if err := p.hear(ctx); err != nil {
 		return err
 	}
-	// Until the run is the one that the spec asks for, its outcome must not pass for the spec's.
-	replace := wanted != nil && (wanted.differsFrom(&p.status.Run) || p.status.Run.Superseded)
-	if wanted != nil && !replace && !(wanted.unsettled && p.status.Phase.Finished()) {
-		p.status.ObservedGeneration = p.job.Generation
-	}
-
 	if p.over() && p.hasFinalizer() {
 		if done, err := p.windUp(ctx); !done {
 			return err
@@ -60,6 +48,27 @@ func (p *pass) advance(ctx context.Context) error {
 		return p.clear(ctx)
 	}
 	return p.carryOn(ctx, wanted)
+}
+
+// compare returns the run that the job asks for, and whether that must replace
+// the present one. A job that is being deleted asks for none.
+func (p *pass) compare(ctx context.Context) (wanted *target, replace bool, err error) {
+	if p.deleting() {
+		return nil, false, nil
+	}
+	if wanted, err = p.resolve(ctx); err != nil {
+		return nil, false, err
+	}
+	run, finished := &p.status.Run, p.status.Phase.Finished()
+	// The outcome of another run must not pass for the spec's, so observedGeneration waits.
+	if run.Superseded || wanted.differsFrom(run) {
+		run.Superseded = run.Superseded || p.hasFinalizer() && !p.committing() && !finished
+		return wanted, true, nil
+	}
+	if !finished || !wanted.unsettled {
+		p.status.ObservedGeneration = p.job.Generation
+	}
+	return wanted, false, nil
 }
 
 func (p *pass) deleting() bool { return p.job.DeletionTimestamp != nil }

@@ -83,7 +83,7 @@ func (l *link) call(ctx context.Context, client TrackerClient, seen protocol.Sta
 	request.Seen = seen
 	reply, err := client.Sync(ctx, l.address, &request)
 	if err != nil && ctx.Err() != nil {
-		return nil, nil //nolint:nilerr // An interruption is no fault of the tracker's.
+		return nil, nil
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -69,7 +69,7 @@ func (p *pass) template(role protocol.Role) string {
 
 // tracker returns the newest tracker pod that is not disrupted, or nil.
 func (p *pass) tracker() *runPod {
-	for i := len(p.pods) - 1; i >= 0; i-- {
+	for i := range slices.Backward(p.pods) {
 		if pod := &p.pods[i]; pod.Role == protocol.TrackerRole && pod.live() {
 			return pod
 		}

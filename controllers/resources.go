@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"cmp"
+	"maps"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -65,9 +66,7 @@ func resourcesOf(spec *v1alpha1.MapReduceJobSpec, role protocol.Role, memory int
 	for name, limit := range given.Limits {
 		r.Limits[name], r.Requests[name] = limit, limit
 	}
-	for name, request := range given.Requests {
-		r.Requests[name] = request
-	}
+	maps.Copy(r.Requests, given.Requests)
 	memory = min(max(memory, bounds.MemoryBytes), bounds.MaxMemoryBytes)
 	growth := float64(memory) / float64(bounds.MemoryBytes)
 	r.Limits[corev1.ResourceMemory] = bytes(memory)
