@@ -128,7 +128,7 @@ func (s site) runWithSuccessors(local Local, gaveUp func()) job.Progress {
 	}
 	next()
 	parties.Go(func() {
-		for _ = current.Load().Serve(ctx); ctx.Err() == nil; _ = current.Load().Serve(ctx) {
+		for current.Load().Serve(ctx) != nil && ctx.Err() == nil {
 			gaveUp()
 			next()
 		}

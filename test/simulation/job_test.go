@@ -103,7 +103,7 @@ func (r runner) reduce(ctx context.Context, t protocol.Task, part io.Writer) (re
 
 // checkOutput holds the promise that readers rely on: beside _SUCCESS stands
 // every record of one run exactly once, and a success is never taken back.
-func (w *world) checkOutput() (run string) {
+func (w *world) checkOutput() {
 	manifest, found := w.bucket.objects[output+job.SuccessFile]
 	var success job.Success
 	if found {
@@ -115,7 +115,7 @@ func (w *world) checkOutput() (run string) {
 		w.violate("run %s has succeeded, but _SUCCESS is that of run %q", w.acknowledged, success.Job.Run)
 	}
 	if !found {
-		return ""
+		return
 	}
 	var names, got, want []string
 	for _, part := range success.Parts {
@@ -140,5 +140,4 @@ func (w *world) checkOutput() (run string) {
 	if c := success.Counters; c[job.InputRecords] != int64(len(want)) || c[job.OutputRecords] != int64(len(want)) {
 		w.violate("the counters are %v for %d records", c, len(want))
 	}
-	return success.Job.Run
 }
