@@ -8,9 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/evenfold/evenfold/internal/job"
 )
@@ -172,20 +175,35 @@ func (directory) Get(_ context.Context, path string) ([]byte, error) {
 	return data, fileError(err)
 }
 
+// Delete uses every core, since dropping a large file from the page cache takes a while.
 func (directory) Delete(_ context.Context, paths ...string) error {
+	var removals errgroup.Group
+	removals.SetLimit(runtime.GOMAXPROCS(0))
 	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !isMissing(err) {
-			return fileError(err)
-		}
+		removals.Go(func() error { return unlessMissing(os.Remove(path)) })
 	}
-	return nil
+	return removals.Wait()
 }
 
-func (directory) Clear(_ context.Context, folder string) error {
-	if err := os.RemoveAll(filepath.Clean(folder)); !isMissing(err) {
-		return fileError(err)
+func (d directory) Clear(ctx context.Context, folder string) error {
+	folder = filepath.Clean(folder)
+	var files []string
+	// Unlike List, this follows no link. RemoveAll reports whatever goes wrong.
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			files = append(files, path)
+		}
+		return err
+	})
+	_ = d.Delete(ctx, files...)
+	return unlessMissing(os.RemoveAll(folder))
+}
+
+func unlessMissing(err error) error {
+	if isMissing(err) {
+		return nil
 	}
-	return nil
+	return fileError(err)
 }
 
 func isMissing(err error) bool {
