@@ -24,7 +24,7 @@ func (s *Scheduler) Demand() *protocol.PodDemand {
 
 func (s *Scheduler) planPods(now time.Time) {
 	short := s.noRoom || slices.ContainsFunc(s.pods, func(p *pod) bool { return p.State == protocol.PodUnplaced })
-	s.crowded = s.crowded || short
+	s.frugal = s.frugal || short
 	maps, reduces := s.wanted(now)
 	s.trim(now, protocol.MapRole, maps, short)
 	s.trim(now, protocol.ReduceRole, reduces, short)
@@ -64,7 +64,7 @@ func (s *Scheduler) wanted(now time.Time) (maps, reduces int) {
 // earlyReducers returns how many reduce pods to start while the maps run, so
 // that they are up when the maps end. They never hold room that a map needs.
 func (s *Scheduler) earlyReducers() int {
-	if s.crowded || s.run.Spec.MapOnly() {
+	if s.frugal || s.run.Spec.MapOnly() {
 		return 0
 	}
 	mapPodsUp := !slices.ContainsFunc(s.pods, func(p *pod) bool { return p.Role == protocol.MapRole && p.process == 0 })

@@ -128,6 +128,6 @@ func TestASuccessorSoonReplacesPodsThatWentDownWithItsPredecessor(t *testing.T) 
 	w.takes("map0")
 	w.silent = true
 	s.succeed()
-	s.wait(firstWordLimit)
+	s.wait(inheritedLimit)
 	s.expectPods(1, 0, "map0")
 }

@@ -13,9 +13,11 @@ const (
 	// silenceLimit is how long a worker may go unheard before it loses its task.
 	silenceLimit = 30 * time.Second
 	// firstWordLimit is how long a running pod may take to find the tracker
-	// before the status says so. A pod from before this tracker's time is then
-	// replaced: it probably went down with the last one.
+	// before the status says so.
 	firstWordLimit = 10 * time.Second
+	// inheritedLimit is how long a pod from before this tracker's time may take to
+	// find it. One that does not has probably gone down with the last tracker's node.
+	inheritedLimit = 5 * time.Second
 	// verdictWait is how long a crash waits for Kubernetes to name its cause.
 	verdictWait    = 2 * time.Second
 	stalledTracker = 5 * time.Second
@@ -38,18 +40,14 @@ type fleet struct {
 	// unreached names a pod that runs but has not found the tracker.
 	unreached string
 
-	since  time.Time
-	noRoom bool
-	// crowded says that there has been no room for some pod.
-	crowded bool
-	demand  protocol.PodDemand
+	synced, noRoom bool
+	// frugal rules out early reduce pods, since one found no room or did not start.
+	frugal bool
+	demand protocol.PodDemand
 }
 
-func newFleet(now time.Time) fleet {
-	return fleet{
-		byUID: map[string]*pod{}, bans: map[int]map[string]*ban{}, lostNodes: map[string]time.Time{},
-		since: now,
-	}
+func newFleet() fleet {
+	return fleet{byUID: map[string]*pod{}, bans: map[int]map[string]*ban{}, lostNodes: map[string]time.Time{}}
 }
 
 type pod struct {
@@ -86,7 +84,7 @@ func (s *Scheduler) podOf(now time.Time, w protocol.Worker) *pod {
 
 func (s *Scheduler) addPod(now time.Time, facts protocol.Pod) *pod {
 	p := &pod{Pod: facts, born: now, idleSince: now, heard: now}
-	p.inherited = s.epoch > 1 && facts.State == protocol.PodRunning && now.Sub(s.since) < protocol.SyncHold
+	p.inherited = s.epoch > 1 && facts.State == protocol.PodRunning && !s.synced
 	s.pods, s.byUID[p.UID] = append(s.pods, p), p
 	return p
 }
@@ -130,6 +128,7 @@ func (s *Scheduler) Sync(now time.Time, request *protocol.SyncRequest) {
 			s.forget(p)
 		}
 	}
+	s.synced = true
 	s.judgeCrashes(now)
 	s.dropBackedOff(now)
 	s.planPods(now)
@@ -197,6 +196,7 @@ func (s *Scheduler) dropBackedOff(now time.Time) {
 			continue
 		}
 		s.abandon(now, p, podDisrupted, "its pod was replaced")
+		s.frugal = s.frugal || p.process == 0
 		if p.process != 0 || p.Role != s.role() || s.left == 0 || len(s.attempts) > 0 {
 			continue
 		}
@@ -209,15 +209,17 @@ func (s *Scheduler) dropBackedOff(now time.Time) {
 
 func (s *Scheduler) dropSilent(now time.Time) {
 	for _, p := range slices.Clone(s.pods) {
-		silence := now.Sub(p.heard)
-		// Kubernetes may stop hearing from a node before it sees the container run.
-		if silence < firstWordLimit || p.process == 0 && p.State != protocol.PodRunning {
+		silence, limit := now.Sub(p.heard), silenceLimit
+		switch {
+		case p.process != 0:
+		case p.State != protocol.PodRunning:
 			continue
-		}
-		if p.process == 0 && !p.doomed {
+		case p.inherited:
+			limit = inheritedLimit
+		case silence >= firstWordLimit && !p.doomed:
 			s.unreached = p.Name
 		}
-		if silence < silenceLimit && (p.process != 0 || !p.inherited) {
+		if silence < limit {
 			continue
 		}
 		if !p.doomed && p.Node != "" {

@@ -66,7 +66,7 @@ func New(now time.Time, run *protocol.RunFile, epoch int64, settings protocol.Se
 func start(now time.Time, run *protocol.RunFile, epoch int64, settings protocol.Settings, st state) *Scheduler {
 	s := &Scheduler{
 		run: run, epoch: epoch, settings: settings, state: st,
-		fleet:    newFleet(now),
+		fleet:    newFleet(),
 		paces:    map[protocol.Kind]pace{},
 		lastTick: now,
 		changes:  1,
