@@ -104,7 +104,11 @@ func signIn(storage job.Storage, secret Secret) (*credentials.Credentials, error
 	case storage.Auth == job.Anonymous:
 		return credentials.NewStatic("", "", "", credentials.SignatureAnonymous), nil
 	case storage.Auth == job.InstanceProfile, id == "" && key == "" && hasWorkloadIdentity():
-		return credentials.New(identity{&credentials.IAM{Region: storage.Region}}), nil
+		provider := &credentials.IAM{Region: storage.Region}
+		if os.Getenv(webIdentityToken) != "" {
+			provider.Endpoint = os.Getenv("AWS_ENDPOINT_URL_STS")
+		}
+		return credentials.New(identity{provider}), nil
 	case id != "" && key != "":
 		return credentials.NewStaticV4(id, key, secret.text(SessionToken)), nil
 	}
@@ -113,11 +117,13 @@ func signIn(storage job.Storage, secret Secret) (*credentials.Credentials, error
 			"otherwise in the environment), use a workload identity, or set storage.auth", AccessKeyID, SecretAccessKey)
 }
 
+const webIdentityToken = "AWS_WEB_IDENTITY_TOKEN_FILE"
+
 // hasWorkloadIdentity reports whether the IAM provider has a source other than
 // the machine's own role, which a job gets only by asking for it.
 func hasWorkloadIdentity() bool {
 	return cmp.Or(
-		os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE"),
+		os.Getenv(webIdentityToken),
 		os.Getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI"),
 		os.Getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"),
 	) != ""

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/evenfold/evenfold/internal/job"
@@ -87,7 +88,37 @@ func TestAnonymousSignsNothing(t *testing.T) {
 	}
 }
 
-func TestWorkloadIdentity(t *testing.T) {
+func TestWebIdentity(t *testing.T) {
+	fake := storetest.NewS3(t)
+	var requests atomic.Int64
+	sts := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		refuse := func(code string) {
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprintf(w, `<ErrorResponse xmlns="https://sts.amazonaws.com/doc/2011-06-15/"><Error><Code>%s</Code><Message>%[1]s</Message></Error></ErrorResponse>`, code)
+		}
+		switch {
+		case requests.Add(1) == 1:
+			refuse("Throttling")
+		case r.FormValue("WebIdentityToken") != "the-pods-token":
+			refuse("InvalidIdentityToken")
+		default:
+			fmt.Fprintf(w, `<AssumeRoleWithWebIdentityResponse xmlns="https://sts.amazonaws.com/doc/2011-06-15/"><AssumeRoleWithWebIdentityResult><Credentials>
+				<AccessKeyId>%s</AccessKeyId><SecretAccessKey>s</SecretAccessKey><Expiration>2999-01-01T00:00:00Z</Expiration>
+				</Credentials></AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>`, fake.Secret[store.AccessKeyID])
+		}
+	}))
+	defer sts.Close()
+	tokenFile := filepath.Join(t.TempDir(), "token")
+	t.Setenv("AWS_ENDPOINT_URL_STS", sts.URL)
+	t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", tokenFile)
+	must(t, os.WriteFile(tokenFile, []byte("the-pods-token"), 0o600))
+	must(t, listWith(t, fake.Storage, nil))
+
+	must(t, os.WriteFile(tokenFile, []byte("another"), 0o600))
+	wantFatal(t, listWith(t, fake.Storage, nil), store.AccessDenied, "InvalidIdentityToken")
+}
+
+func TestPodIdentity(t *testing.T) {
 	withoutWorkloadIdentity(t)
 	fake := storetest.NewS3(t)
 	agent := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

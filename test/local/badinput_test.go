@@ -66,6 +66,7 @@ func TestOutputNeverLandsOnOtherFiles(t *testing.T) {
 			w.wantFailure("evenfold run force.yaml -o "+output, "input")
 		}
 	})
+	w.wantOutput("ls -A . in mine | grep ^_ || true", "")
 }
 
 func TestS3(t *testing.T) {
