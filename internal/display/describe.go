@@ -106,9 +106,15 @@ func Elapsed(run *job.History) time.Duration {
 	return run.End.Sub(run.Start)
 }
 
-// FailedAttempts returns those of the history, then those that only its progress knows of.
+// FailedAttempts returns those of the history, then those that only its
+// progress knows of. It drops a log that the message repeats in full.
 func FailedAttempts(run *job.History) []job.Attempt {
 	failed := slices.DeleteFunc(slices.Clone(run.Attempts), func(a job.Attempt) bool { return a.Outcome != job.AttemptFailed })
+	for i, a := range failed {
+		if strings.Contains(a.Message, strings.TrimSpace(a.Log)) {
+			failed[i].Log = ""
+		}
+	}
 	for _, f := range run.Progress.Failures {
 		if !slices.ContainsFunc(failed, func(a job.Attempt) bool { return a.ID == f.Attempt }) {
 			failed = append(failed, job.Attempt{
@@ -121,7 +127,7 @@ func FailedAttempts(run *job.History) []job.Attempt {
 
 // Attempt says in one line what an attempt was, where it ran and how it ended.
 func Attempt(a job.Attempt) string {
-	text := fmt.Sprintf("%s, attempt %s in %s", a.Task, a.ID, a.Pod)
+	text := a.ID + " in " + a.Pod
 	if a.Node != "" {
 		text += " on " + a.Node
 	}

@@ -58,7 +58,7 @@ output: {uri: "s3://data/out/", compression: gzip}`, shellImage))
 		t.Error("submit succeeded, but the job failed")
 	}
 	s.awaitTidy("copy", "out/")
-	succeed("logs copy", "--- its log", "saw bad")
+	succeed("logs copy", "--- map-00000", "saw bad")
 
 	s.put("in", "good\n")
 	succeed("rerun copy --detach")

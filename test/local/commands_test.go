@@ -52,11 +52,11 @@ func TestFailedRunCanBeInspected(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in", "a\n")
 	w.job("job", `maxAttempts: 2
-mapper: {command: [sh, -c, 'printf "<b>broken\033[2J\n" >&2; exit 3']}`)
+mapper: {command: [sh, -c, 'seq 1000 >&2; printf "<b>broken\033[2J\n" >&2; exit 3']}`)
 	w.wantFailure("evenfold run job.yaml", "exit code 3")
 	for command, want := range map[string][]string{
 		"describe ./out":    {"Failed", "2 started, 2 failed", "map-00000", `<b>broken\x1b[2J`},
-		"logs ./out":        {"--- map-00000, attempt", "--- its log", `<b>broken\x1b[2J`},
+		"logs ./out":        {"--- map-00000", "--- its log\n1\n2\n", `<b>broken\x1b[2J`},
 		"report ./out -o -": {"Attempts by pod", "worker-", `&lt;b&gt;broken\x1b[2J`},
 	} {
 		w.wantIn(w.sh("evenfold "+command), want...)
