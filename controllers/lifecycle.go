@@ -129,7 +129,7 @@ func (p *pass) begin(wanted *target) {
 		Run:                v1alpha1.Run{ID: wanted.runID(number), Number: number, SpecHash: wanted.specHash, Hash: wanted.hash},
 	}
 	p.forgetRun()
-	p.pods = nil
+	p.pods, p.obstacle = nil, nil
 	p.decide()
 }
 
