@@ -236,32 +236,50 @@ func (f faults) operatorAndStore(t *testing.T) {
 	s.endsAs(f.want, 0)
 }
 
+// One job loses only its workers with the node, and the other its tracker too.
 func (f faults) nodeLost(t *testing.T) {
-	s, spare := newSandbox(t), env("E2E_SPARE_NODE")
+	spare := env("E2E_SPARE_NODE")
 	var nodes corev1.NodeList
 	must(t, kube.List(t.Context(), &nodes))
 	safe := nodes.Items[slices.IndexFunc(nodes.Items, func(n corev1.Node) bool { return n.Name != spare })].Name
-	j := s.newVictim("await last")
-	j.Spec.Tracker.NodeSelector = map[string]string{corev1.LabelHostname: safe}
-	j.Spec.Pod.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
-		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{Weight: 1, Preference: corev1.NodeSelectorTerm{
-			MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{spare}}},
-		}}},
-	}}
-	if pod := s.startHeld(j); pod.Spec.NodeName != spare {
-		t.Fatalf("the map pod is on %s, not on %s", pod.Spec.NodeName, spare)
+	jobs := []*sandbox{newSandbox(t), newSandbox(t)}
+	jobs[0].startOn(spare, map[string]string{corev1.LabelHostname: safe})
+	jobs[1].startOn(spare, nil)
+	jobs[1].awaitSnapshot()
+	if node := jobs[1].pods(victim, "tracker")[0].Spec.NodeName; node != spare {
+		t.Fatalf("the tracker is on %s, not on %s", node, spare)
 	}
 	lost := time.Now()
 	sh(t, env("E2E_NODE_OFF"))
 	defer func() {
 		sh(t, env("E2E_NODE_ON"))
-		s.awaitTidy(victim, "out/")
-		s.kubectl("wait", "--for", "condition=Ready", "--timeout", patience.String(), "node", spare)
+		for _, s := range jobs {
+			s.awaitTidy(victim, "out/")
+		}
+		jobs[0].kubectl("wait", "--for", "condition=Ready", "--timeout", patience.String(), "node", spare)
 	}()
-	s.open("last")
-	s.endsAs(f.want, 0)
-	if first := s.attemptsAt("map-00000"); len(first) != 1 || first[0].Node != spare {
-		t.Errorf("a map that had finished on the lost node was redone: %+v", first)
+	for _, s := range jobs {
+		s.open("last")
 	}
-	s.logRecovery(lost)
+	for _, s := range jobs {
+		s.endsAs(f.want, 0)
+		if first := s.attemptsAt("map-00000"); len(first) != 1 || first[0].Node != spare {
+			t.Errorf("a map that had finished on the lost node was redone: %+v", first)
+		}
+		s.logRecovery(lost)
+	}
+}
+
+// startOn starts a held victim whose pods prefer a node, but can do without it.
+func (s *sandbox) startOn(node string, trackerSelector map[string]string) {
+	j := s.newVictim("await last")
+	j.Spec.Tracker.NodeSelector = trackerSelector
+	j.Spec.Pod.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{Weight: 1, Preference: corev1.NodeSelectorTerm{
+			MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{node}}},
+		}}},
+	}}
+	if pod := s.startHeld(j); pod.Spec.NodeName != node {
+		s.t.Fatalf("the map pod is on %s, not on %s", pod.Spec.NodeName, node)
+	}
 }
