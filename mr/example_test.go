@@ -34,7 +34,7 @@ func Example() {
 
 // A mapper that keeps state for its task, and emits once at the end.
 func ExampleTask() {
-	longest := func(task *mr.Task) (mr.Mapper, error) {
+	mr.Main(mr.Funcs{MapperSetups: map[string]mr.MapperSetup{"longest": func(task *mr.Task) (mr.Mapper, error) {
 		length := 0
 		task.OnFlush(func(out *mr.Emitter) error {
 			out.EmitInt([]byte(task.InputName()), int64(length))
@@ -44,8 +44,7 @@ func ExampleTask() {
 			length = max(length, len(line))
 			return nil
 		}, nil
-	}
-	mr.Main(mr.Funcs{MapperSetups: map[string]mr.MapperSetup{"longest": longest}})
+	}}})
 }
 
 func ExampleBadRecord() {

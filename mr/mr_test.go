@@ -124,7 +124,7 @@ reducers: 0`,
 }
 
 func TestReducerSetupWithSecondarySort(t *testing.T) {
-	firsts := func(task *mr.Task) (mr.Reducer, error) {
+	setups := map[string]mr.ReducerSetup{"firsts": func(task *mr.Task) (mr.Reducer, error) {
 		var seen [][]byte
 		task.OnFlush(func(out *mr.Emitter) error { out.Emit(bytes.Join(seen, []byte(",")), nil); return nil })
 		return func(g *mr.Group, _ *mr.Emitter) error {
@@ -134,9 +134,9 @@ func TestReducerSetupWithSecondarySort(t *testing.T) {
 			}
 			return nil
 		}, nil
-	}
+	}}
 	expectOutput(t, mrtest.Job{
-		Funcs: mr.Funcs{ReducerSetups: map[string]mr.ReducerSetup{"firsts": firsts}},
+		Funcs: mr.Funcs{ReducerSetups: setups},
 		Spec:  `{reducer: {function: firsts}, reducers: 1, key: {fields: 2, groupFields: 1, order: "-k1,1 -k2,2nr"}}`,
 		Input: files{"a": "a\t9\tx\nb\t1\tx\na\t10\tx\n"},
 	}, "a\t10,b\t1\n")

@@ -6,6 +6,6 @@ spec:
   storage: {endpoint: "http://minio.minio.svc:9000", secretName: s3}
   image: inverted-index:dev
   inputs: [{uri: "s3://data/inverted-index/input/"}]
-  mapper: {function: postings}
+  mapper: {function: postings, args: {shortest: "2"}}
   reducer: {function: list}
   output: {uri: "s3://data/inverted-index/output/"}

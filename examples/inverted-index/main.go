@@ -3,8 +3,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
+	"strconv"
 	"unicode"
 
 	"github.com/evenfold/evenfold/mr"
@@ -18,11 +21,16 @@ var funcs = mr.Funcs{
 func main() { mr.Main(funcs) }
 
 // postings emits each word with the name of its document.
+// It leaves out words of fewer than args.shortest bytes.
 func postings(task *mr.Task) (mr.Mapper, error) {
+	shortest, err := strconv.Atoi(cmp.Or(task.Arg("shortest"), "1"))
+	if err != nil || shortest < 1 {
+		return nil, errors.New("args.shortest must be a number from 1")
+	}
 	return func(line []byte, out *mr.Emitter) error {
 		document := []byte(path.Base(task.URI()))
 		for word := range mr.Words(bytes.ToLower(line)) {
-			if word = bytes.TrimFunc(word, unicode.IsPunct); len(word) > 0 {
+			if word = bytes.TrimFunc(word, unicode.IsPunct); len(word) >= shortest {
 				out.Emit(word, document)
 			}
 		}

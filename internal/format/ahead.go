@@ -35,8 +35,9 @@ func (a *readAhead) produce(source io.Reader) {
 			return
 		case block := <-a.free:
 			size := 0
-			for n := 0; size < aheadBytes && a.err == nil; size += n {
-				n, a.err = source.Read(block[size:aheadBytes])
+			for size < aheadBytes && a.err == nil {
+				n, err := source.Read(block[size:aheadBytes])
+				size, a.err = size+n, err
 			}
 			a.full <- block[:size]
 		}

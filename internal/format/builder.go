@@ -16,7 +16,8 @@ func (b *builder) reset(sink Sink) {
 // add takes data, which is b.Data with one more record appended.
 func (b *builder) add(data []byte, offset int64) error {
 	b.Records = append(b.Records, Span{uint32(len(b.Data)), uint32(len(data)), offset})
-	if b.Data = append(data, '\n'); len(b.Data) < builtBytes {
+	data = append(data, '\n')
+	if b.Data = data; len(b.Data) < builtBytes {
 		return nil
 	}
 	return b.flush()

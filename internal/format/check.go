@@ -15,6 +15,9 @@ func Check(in *job.Input, s Selection) error {
 	if _, err := lookUpEncoding(in.Encoding); err != nil {
 		return fmt.Errorf("encoding: %w", err)
 	}
+	if in.Delimiter != "" && (in.Format == job.CSV || !isText(in)) {
+		return errors.New("delimiter ends the lines of Text and JSONLines only; csv.delimiter is what separates CSV fields")
+	}
 	switch in.Format {
 	case job.CSV:
 		return checkCSV(in, s)

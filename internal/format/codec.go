@@ -69,7 +69,7 @@ type decompressed struct {
 
 func (d decompressed) Read(p []byte) (int, error) {
 	n, err := d.plain.Read(p)
-	if err != nil && (err != io.EOF || d.stored.err != nil) {
+	if err != nil && (!errors.Is(err, io.EOF) || d.stored.err != nil) {
 		err = blame(d.stored, err)
 	}
 	return n, err

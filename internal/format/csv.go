@@ -18,7 +18,7 @@ type table struct {
 	*rowParser
 	// header is nil if the file has none.
 	header []string
-	// width is the usual number of cells in a row.
+	// width is the usual number of cells in a row, or 0 if it varies.
 	width int
 	// picks are the record's columns. If it is nil, all are taken as they come.
 	picks []int
@@ -188,7 +188,7 @@ func (t *table) lastRow(data []byte, at int, inQuotes bool) (start int, regular 
 		if end == len(data) {
 			return at, votes > 0
 		}
-		if at = end; len(t.cells) == t.width && t.fault == nil {
+		if at = end; (t.width == 0 || len(t.cells) == t.width) && t.fault == nil {
 			votes++
 		} else {
 			votes--

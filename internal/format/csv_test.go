@@ -58,10 +58,18 @@ func TestColumnsFollowTheFirstFile(t *testing.T) {
 	csvOf().expectFault(t, files{"/a": "k,v\na,1\n", "/b": "w,k\n2,b\n"}, "/b", `lacks the column "v"`)
 }
 
+func TestColumnNamesSettleWhichDelimiter(t *testing.T) {
+	csvOf("k", "a;b").expect(t, files{"/a": "k,a;b\nx,1;2\n"}, "x\t1;2")
+	csvOf("k,a", "b").expect(t, files{"/a": "k,a;b\nx,1;2\n"}, "x,1\t2")
+}
+
 func TestCSVWithoutHeader(t *testing.T) {
 	r := csvOf("2", "1")
 	r.input.CSV.Header = new(false)
-	r.expectAtEverySplit(t, "a;1,5\nb;2,5\n", "1,5\ta", "2,5\tb")
+	r.expectAtEverySplit(t, "a;1\nb;2;x\n", "1\ta", "2\tb")
+	r.expectFault(t, files{"/a": "a;1,5\nb;2,5\n"}, "csv.delimiter")
+	r.input.CSV.Decimal = ","
+	r.expect(t, files{"/a": "a;1,5\nb;2,5\n"}, "1.5\ta", "2.5\tb")
 	r.expectFault(t, files{"/a": "a,1\nb\n"}, "1 of the 2 columns")
 }
 

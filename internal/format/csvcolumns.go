@@ -145,14 +145,11 @@ func plainNumber(text []byte, decimal byte, isKey bool) []byte {
 		}
 		plain, rest = append(plain, rest[size:size+3]...), rest[size+3:]
 	}
-	if len(rest) == 0 {
-		if isKey || len(text)-len(plain) == 3 && isAddress(text) {
-			return text
-		}
-	} else if !isFraction(rest[1:]) {
-		return text
-	} else {
+	switch {
+	case len(rest) > 0 && isFraction(rest[1:]):
 		plain = append(append(plain, '.'), rest[1:]...)
+	case len(rest) > 0, isKey, len(text)-len(plain) == 3 && isAddress(text):
+		return text
 	}
 	return text[:copy(text, plain)]
 }

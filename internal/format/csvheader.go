@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -70,13 +71,14 @@ func (r *Reader) readHeader(c *cursor) (*table, error) {
 		candidates, text = cmp.Or(options.Delimiter, string(line[1])), text[len(line[0]):]
 		c.discard(len(line[0]))
 	}
-	var best sample
-	for i, delimiter := range []byte(candidates) {
-		if s := takeSample(text, whole, delimiter); i == 0 || s.score() > best.score() {
-			best = s
-		}
+	best, err := r.bestSample(text, whole, candidates)
+	if err != nil {
+		return nil, job.Fatalf(BadInput, "%s: %w", c.object.URI, err)
 	}
-	t := &table{rowParser: best.parser, width: best.width, keys: r.Select.Keys}
+	t := &table{rowParser: best.parser, keys: r.Select.Keys}
+	if 3*best.regular >= 2*len(best.rows) {
+		t.width = best.width
+	}
 	if options.Decimal != "" {
 		t.decimal = options.Decimal[0]
 	}
@@ -97,6 +99,37 @@ func (r *Reader) readHeader(c *cursor) (*table, error) {
 	t.padded = t.spaced(text[row.start:row.end])
 	c.discard(row.end)
 	return t, nil
+}
+
+// bestSample reads text with the delimiter that makes it most like a table.
+func (r *Reader) bestSample(text []byte, whole bool, candidates string) (sample, error) {
+	var samples []sample
+	for _, delimiter := range []byte(candidates) {
+		if len(candidates) == 1 || delimiter == ',' || bytes.IndexByte(text, delimiter) >= 0 {
+			samples = append(samples, takeSample(text, whole, delimiter))
+		}
+	}
+	slices.SortStableFunc(samples, func(a, b sample) int { return b.score() - a.score() })
+	if len(samples) == 1 || samples[0].score() > samples[1].score() {
+		return samples[0], nil
+	}
+	first, second := samples[0].parser.delimiter, samples[1].parser.delimiter
+	if hasHeader(r.Input) {
+		if _, header := samples[0].findHeader(text, r.Select.Names); !hasNames(header, r.Select.Names) {
+			return samples[1], nil
+		}
+	} else if first != '\t' && (second != ',' || csvOptions(r.Input).Decimal != ",") {
+		// Hardly any field holds a tab, but with no header the others are a guess.
+		return sample{}, fmt.Errorf("both %q and %q could separate its columns: set csv.delimiter", first, second)
+	}
+	return samples[0], nil
+}
+
+// hasNames reports whether header has all the wanted columns that go by name.
+func hasNames(header, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool {
+		return !isColumnNumber(name) && len(columnsNamed(header, name)) == 0
+	})
 }
 
 // sample is a file's first rows as they read with one delimiter.
@@ -158,11 +191,9 @@ func (s sample) score() int {
 // first that is no title.
 func (s sample) findHeader(text []byte, wanted []string) (sampleRow, []string) {
 	first := s.firstBelowTitle(text)
-	wanted = slices.DeleteFunc(slices.Clone(wanted), isColumnNumber)
 	// A title may consist of a column's name, so the likely header is tried first.
 	for _, row := range slices.Concat([]sampleRow{first}, s.rows) {
-		header := s.names(text, row)
-		if !slices.ContainsFunc(wanted, func(name string) bool { return len(columnsNamed(header, name)) == 0 }) {
+		if header := s.names(text, row); hasNames(header, wanted) {
 			return row, header
 		}
 	}
@@ -199,9 +230,9 @@ func (s sample) names(text []byte, row sampleRow) []string {
 
 func describeHeader(header []string) string {
 	const shown = 20
-	quoted := make([]string, min(len(header), shown))
-	for i := range quoted {
-		quoted[i] = record.Quote([]byte(header[i]))
+	var quoted []string
+	for _, name := range header[:min(len(header), shown)] {
+		quoted = append(quoted, record.Quote([]byte(name)))
 	}
 	if len(header) > shown {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(header)-shown))

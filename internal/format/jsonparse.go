@@ -6,10 +6,20 @@ import (
 	"math/bits"
 
 	"github.com/evenfold/evenfold/internal/record"
+	"github.com/evenfold/evenfold/internal/scan"
 )
 
 // maxJSONDepth is the limit of encoding/json too.
 const maxJSONDepth = 10_000
+
+// stringStops are the bytes that are not plain text in a string.
+var stringStops = func() *scan.Set {
+	stops := []byte(`"\`)
+	for control := range byte(' ') {
+		stops = append(stops, control)
+	}
+	return scan.NewSet(string(stops))
+}()
 
 // jsonParser checks a line of JSON and finds the selected values in one pass,
 // which libraries do in one pass for the check and another for each value.
@@ -23,10 +33,13 @@ type jsonParser struct {
 	plain   bool
 	tooDeep bool
 	text    []byte
+	// mask marks the stringStops of the line from base on.
+	base int
+	mask uint64
 }
 
 func (p *jsonParser) parse(line []byte) error {
-	p.plain, p.tooDeep = true, false
+	p.plain, p.tooDeep, p.base = true, false, -scan.Width
 	end := p.value(line, skipSpace(line, 0), &p.root, 0)
 	if end >= 0 {
 		if end = skipSpace(line, end); end == len(line) {
@@ -121,17 +134,16 @@ func (p *jsonParser) name(line []byte, at int, path *jsonPath) (end int, child *
 }
 
 func (p *jsonParser) quoted(line []byte, at int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for at++; at < len(line); {
-		// The lowest bit set marks the first quote, backslash or control character of eight bytes.
-		word := record.Load8(line[at:])
-		quotes, backslashes := word^('"'*ones), word^('\\'*ones)
-		special := ((quotes - ones) | (backslashes - ones) | (word - ' '*ones)) &^ word & highs
-		if special == 0 {
-			at += 8
+		if at-p.base >= scan.Width {
+			p.base, p.mask = at, stringStops.Mask(line[at:])
+		}
+		ahead := p.mask >> ((at - p.base) & (scan.Width - 1))
+		if ahead == 0 {
+			at = p.base + scan.Width
 			continue
 		}
-		switch at += bits.TrailingZeros64(special) / 8; byteAt(line, at) {
+		switch at += bits.TrailingZeros64(ahead); line[at] {
 		case '"':
 			return at + 1
 		case '\\':

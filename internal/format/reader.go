@@ -94,6 +94,7 @@ func (r *Reader) Read(ctx context.Context, o *Object, sink Sink) error {
 	if err != nil {
 		return err
 	}
+	c.close() // reading ahead counts too
 	c.count(o.end())
 	return r.built.flush()
 }

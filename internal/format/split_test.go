@@ -109,11 +109,11 @@ func TestSplitsKeepInputsApartAndCompressedFilesWhole(t *testing.T) {
 	splits, err := Splits(t.Context(), st, &job.Spec{Inputs: []job.Input{{URI: "/a"}, {URI: "/b"}}, SplitSize: 4}, 1)
 	var got []string
 	for _, split := range splits {
-		text := fmt.Sprint(split.Input)
+		text := fmt.Append(nil, split.Input)
 		for _, e := range split.Extents {
-			text += fmt.Sprintf(" %s:%d+%d", e.URI, e.Offset, e.Length)
+			text = fmt.Appendf(text, " %s:%d+%d", e.URI, e.Offset, e.Length)
 		}
-		got = append(got, text)
+		got = append(got, string(text))
 	}
 	want := []string{"0 /a/1:0+4", "0 /a/1:4+4", "0 /a/1:8+2", "0 /a/2.gz:0+10", "1 /b/1:0+1 /b/2:0+1"}
 	if err != nil || !slices.Equal(got, want) {

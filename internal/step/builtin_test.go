@@ -119,6 +119,7 @@ func TestCheckNamesTheField(t *testing.T) {
 		"partitioner.function":                                           {Partitioner: job.Partitioner{Function: "other"}},
 		"output.function":                                                {Output: job.Output{Function: "other"}},
 		"inputs[0].function":                                             {Inputs: in(job.Input{Function: "other"})},
+		"inputs[0]: delimiter":                                           {Inputs: in(job.Input{Format: job.CSV, Delimiter: ";"})},
 		"inputs[0]: encoding":                                            {Inputs: in(job.Input{Encoding: "utf-9"})},
 		"inputs[0]: csv.delimiter":                                       {Inputs: in(job.Input{Format: job.CSV, CSV: &job.CSVOptions{Delimiter: `"`}})},
 		"inputs[0].mapper.args: de":                                      {Inputs: in(job.Input{Format: job.CSV, Mapper: builtin("fields", args{"key": "a", "delimiter": ";"})})},

@@ -1,29 +1,33 @@
 package step
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
+	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/evenfold/evenfold/internal/job"
+	"github.com/evenfold/evenfold/internal/protocol"
 	"github.com/evenfold/evenfold/internal/record"
 )
 
 // BadCommand is the reason of a job whose command cannot be started.
 const BadCommand = "BadCommand"
 
-// stderrGrace is how long stderr is read once a command's process group is dead.
-// Only a process that left the group can keep it open.
-const stderrGrace = time.Second
+const (
+	// stderrGrace is how long stderr is read once a command's process group is dead.
+	// Only a process that left the group can keep it open.
+	stderrGrace = time.Second
+	// pieceBytes is the size of a write to a command: small, so that a slow reader shows progress.
+	pieceBytes = 16 << 10
+	// watchPeriod is how often the input that a command has yet to read is measured.
+	watchPeriod = 250 * time.Millisecond
+)
 
 // command is one run of a user's program.
 type command struct {
@@ -50,7 +54,7 @@ func (c command) run(parent context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer closeAll(p.stdin, p.stdout, p.stderr)
+	defer p.close()
 
 	// The first failure is the cause, and ends the others' work.
 	ctx, fail := context.WithCancelCause(parent)
@@ -72,6 +76,7 @@ func (c command) run(parent context.Context) error {
 		}
 		p.stdin.Close()
 	})
+	defer p.watchReading(c.task.Meter)()
 	exited.Go(func() { failOn(p.cmd.Wait()) })
 	func() {
 		defer stop()
@@ -94,7 +99,7 @@ func (c command) run(parent context.Context) error {
 
 func (c command) feedSafely(ctx context.Context, stdin io.Writer) (err error) {
 	defer Recover(&err) // the input format may be a user's
-	return c.feed(ctx, &input{ctx: ctx, pipe: stdin})
+	return c.feed(ctx, &input{ctx: ctx, pipe: stdin, meter: c.task.Meter})
 }
 
 // input discards what a program no longer reads. Reading on to the end keeps
@@ -102,13 +107,17 @@ func (c command) feedSafely(ctx context.Context, stdin io.Writer) (err error) {
 type input struct {
 	ctx    context.Context
 	pipe   io.Writer
+	meter  *protocol.Meter
 	broken bool
 }
 
 func (in *input) Write(p []byte) (int, error) {
-	if !in.broken {
-		_, err := in.pipe.Write(p)
-		in.broken = err != nil
+	for piece := range slices.Chunk(p, pieceBytes) {
+		if !in.broken {
+			_, err := in.pipe.Write(piece)
+			in.broken = err != nil
+			in.meter.Beats.Add(1)
+		}
 	}
 	return len(p), in.ctx.Err()
 }
@@ -118,97 +127,4 @@ func describeExit(exit *exec.ExitError) string {
 		return fmt.Sprintf("failed with exit code %d", exit.ExitCode())
 	}
 	return "was ended by " + exit.Error()
-}
-
-// process is a started program, with our ends of its pipes.
-type process struct {
-	cmd                   *exec.Cmd
-	stdin, stdout, stderr *os.File
-}
-
-func (c command) start(env []string) (*process, error) {
-	name, dir := c.step.Command[0], c.task.Host.WorkDir
-	path, err := findProgram(name, dir, lookUpEnv(env, "PATH"))
-	if err != nil {
-		return nil, err
-	}
-	theirIn, stdin, inErr := os.Pipe()
-	stdout, theirOut, outErr := os.Pipe()
-	stderr, theirErr, errErr := os.Pipe()
-	defer closeAll(theirIn, theirOut, theirErr)
-	cmd := &exec.Cmd{
-		Path: path, Args: c.step.Command, Env: env, Dir: dir,
-		Stdin: theirIn, Stdout: theirOut, Stderr: theirErr,
-		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
-	}
-	if err = errors.Join(inErr, outErr, errErr); err == nil {
-		widen(theirIn)
-		widen(theirOut)
-		err = explainStart(name, path, cmd.Start())
-	}
-	if err != nil {
-		closeAll(stdin, stdout, stderr)
-		return nil, err
-	}
-	return &process{cmd, stdin, stdout, stderr}, nil
-}
-
-// stop kills what is left of the process group, and ends every wait on its pipes.
-func (p *process) stop() {
-	// Each of these fails only if what it acts on is already gone.
-	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
-	_ = p.stdin.SetDeadline(time.Now())
-	_ = p.stdout.SetDeadline(time.Now())
-	_ = p.stderr.SetDeadline(time.Now().Add(stderrGrace))
-}
-
-func closeAll(files ...*os.File) {
-	for _, f := range files {
-		f.Close()
-	}
-}
-
-// findProgram is exec.LookPath for the command's own directory and PATH.
-func findProgram(name, dir, pathList string) (string, error) {
-	folders := filepath.SplitList(pathList)
-	if strings.Contains(name, "/") {
-		folders = []string{""}
-	}
-	for _, folder := range folders {
-		path := filepath.Join(folder, name)
-		if !filepath.IsAbs(path) {
-			path, _ = filepath.Abs(filepath.Join(dir, path)) // on failure it is not found
-		}
-		if _, err := exec.LookPath(path); err == nil {
-			return path, nil
-		}
-	}
-	hint := ""
-	if strings.Contains(name, " ") {
-		hint = " (no shell cuts the command into words: make each an item of the list)"
-	}
-	return "", job.Fatalf(BadCommand, "the command %q is neither among the job's files nor an executable on PATH%s", name, hint)
-}
-
-// explainStart names the cause that the system's error for a script hides.
-func explainStart(name, path string, err error) error {
-	if !errors.Is(err, syscall.ENOENT) && !errors.Is(err, syscall.ENOEXEC) {
-		return err
-	}
-	head := make([]byte, 256)
-	if f, err := os.Open(path); err == nil {
-		n, _ := f.Read(head)
-		head, _, _ = bytes.Cut(head[:n], []byte("\n"))
-		f.Close()
-	}
-	cause := "it is not a program for this system, and does not start with a #! line"
-	switch {
-	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
-		cause = "it starts with a byte order mark: save it without one"
-	case bytes.HasPrefix(head, []byte("#!")) && bytes.HasSuffix(head, []byte("\r")):
-		cause = "it has Windows line ends: save it with LF"
-	case bytes.HasPrefix(head, []byte("#!")):
-		cause = fmt.Sprintf("its interpreter %s is not installed", record.Quote(head[2:]))
-	}
-	return job.Fatalf(BadCommand, "the command %q cannot be started: %s", name, cause)
 }

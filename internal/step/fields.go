@@ -222,7 +222,8 @@ func (f *fields) join(buffer *[]byte, line []byte, columns []int, separator stri
 	if len(columns) == 1 {
 		return f.column(line, columns[0])
 	}
-	text := append((*buffer)[:0], f.column(line, columns[0])...)
+	text := (*buffer)[:0]
+	text = append(text, f.column(line, columns[0])...)
 	for _, n := range columns[1:] {
 		text = append(append(text, separator...), f.column(line, n)...)
 	}

@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/evenfold/evenfold/internal/job"
@@ -120,6 +122,24 @@ func TestStoreFaultFailsACommandThatExitsWithZero(t *testing.T) {
 		if _, err := mapped(t.Context(), task); !errors.Is(err, storetest.ErrInjected) {
 			t.Errorf("%s: error = %v", script, err)
 		}
+	}
+}
+
+func TestReadingCountsAsProgress(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells how full a pipe is")
+	}
+	// All of the input fits in the pipe, so nothing else moves the meter.
+	task := newTask(t, job.Spec{Mapper: shell("while read -r line; do sleep 0.05; done")}, strings.Repeat("\n", 2000))
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for task.Meter.Beats.Load() < 8 && ctx.Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		cancel()
+	}()
+	if _, err := mapped(ctx, task); !errors.Is(err, context.Canceled) {
+		t.Errorf("the command ended (%v) after %d signs of life", err, task.Meter.Beats.Load())
 	}
 }
 
