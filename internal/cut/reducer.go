@@ -25,10 +25,14 @@ type edit struct {
 // tolerance is how far a task may exceed a fair share before a key is divided for it.
 const tolerance = 1.05
 
-// mergePieces adds the piece tasks that reduce g in shares of at most about
-// fair. It returns the edit by which a reducer merges what they write.
+// piecesPerShare makes pieces small. The merge waits for the last of them, and
+// small ones keep every slot busy until then.
+const piecesPerShare = 3
+
+// mergePieces adds the piece tasks that reduce g, no more of them than there
+// are reducers. It returns the edit by which a reducer merges what they write.
 func (c *cutter) mergePieces(g *group, atoms []atom, fair int64) edit {
-	n := 1 + int(float64(g.weight)/(tolerance*float64(fair)))
+	n := min(1+int(piecesPerShare*g.weight/fair), c.plan.Shares)
 	merged := &Segment{}
 	for _, p := range c.divide(g, atoms, slices.Repeat([]int64{1}, n)) {
 		merged.Pieces = append(merged.Pieces, c.add(protocol.Piece, p.weight, p.segment))
