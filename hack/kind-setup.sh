@@ -93,7 +93,7 @@ The cluster is ready, and kubectl now points at it. Run a job:
 
 Read its output:
 
-  go run ./cmd/evenfold cat wordcount | head
+  make build && bin/evenfold cat wordcount | head
 
 MinIO is at $(minio_url), with the keys in the Secret s3.
 Remove everything with: kind delete cluster --name $cluster
