@@ -23,7 +23,7 @@ func (c *cluster) health(name string, flux kstatus.Status, argo string) {
 	result, err := kstatus.Compute(object)
 	must(c.t, err)
 
-	// Argo CD opens only the base and table libraries.
+	// Argo CD leaves most of Lua's libraries closed, so the script gets only the base.
 	state := lua.NewState(lua.Options{SkipOpenLibs: true})
 	defer state.Close()
 	lua.OpenBase(state)
