@@ -14,6 +14,8 @@ const (
 	linger = 2 * time.Second
 	// rampDelay lets a small job finish on the reduce pods it has before it asks for more.
 	rampDelay = 500 * time.Millisecond
+	// earlyReducerBytes is the input that makes a reduce pod worth starting on a guess.
+	earlyReducerBytes = 64 << 20
 )
 
 // Demand returns the pods that the run should have.
@@ -67,11 +69,17 @@ func (s *Scheduler) earlyReducers() int {
 	if s.frugal || s.run.Spec.MapOnly() {
 		return 0
 	}
-	mapPodsUp := !slices.ContainsFunc(s.pods, func(p *pod) bool { return p.Role == protocol.MapRole && p.process == 0 })
-	if s.left > s.settings.Map.Slots || !mapPodsUp || len(s.ready) > 0 {
+	placed := 0
+	for _, p := range s.pods {
+		if p.Role == protocol.MapRole && p.Node != "" && !p.doomed {
+			placed++
+		}
+	}
+	// More start once each map that is left has a pod on a node.
+	if placed < s.left {
 		return min(s.settings.Reduce.Slots, max(1, s.demand.Reduce.Pods))
 	}
-	likely := s.maps()
+	likely := int(max(1, s.mapTally.bytes/earlyReducerBytes))
 	if reducers := s.run.Spec.Reducers; reducers != nil {
 		likely = min(likely, int(*reducers))
 	}

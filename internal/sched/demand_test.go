@@ -41,6 +41,15 @@ func TestReducePodsStartDuringTheLastMaps(t *testing.T) {
 	s.expectPods(2, 3)
 }
 
+func TestReducePodsStartOnceTheMapPodsHaveTheirRoom(t *testing.T) {
+	s := newScene(t, 2, 8)
+	s.pod(protocol.MapRole, "a")
+	late := s.pod(protocol.MapRole, "")
+	s.expectPods(2, 1)
+	late.kubernetes(func(p *protocol.Pod) { p.Node, p.State = "b", protocol.PodStarting })
+	s.expectPods(2, 2)
+}
+
 func TestWithRoomForOneWorkerEachRoleYieldsItToTheOther(t *testing.T) {
 	s := newScene(t, 1, 1)
 	early := s.pod(protocol.ReduceRole, "a")

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	splitBytes = 1000
+	splitBytes = earlyReducerBytes
 	baseMemory = 512 << 20
 )
 
