@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/evenfold/evenfold/mr"
 )
@@ -32,19 +33,23 @@ func Example() {
 	})
 }
 
-// A mapper that keeps state for its task, and emits once at the end.
+// A mapper that takes an argument, keeps state for its task, and emits once at the end.
 func ExampleTask() {
-	mr.Main(mr.Funcs{MapperSetups: map[string]mr.MapperSetup{"longest": func(task *mr.Task) (mr.Mapper, error) {
-		length := 0
+	countLong := func(task *mr.Task) (mr.Mapper, error) {
+		limit, err := strconv.Atoi(task.Arg("limit"))
+		var long int64
 		task.OnFlush(func(out *mr.Emitter) error {
-			out.EmitInt([]byte(task.InputName()), int64(length))
+			out.EmitInt([]byte(task.InputName()), long)
 			return nil
 		})
 		return func(line []byte, _ *mr.Emitter) error {
-			length = max(length, len(line))
+			if len(line) > limit {
+				long++
+			}
 			return nil
-		}, nil
-	}}})
+		}, err
+	}
+	mr.Main(mr.Funcs{MapperSetups: map[string]mr.MapperSetup{"countLong": countLong}})
 }
 
 func ExampleBadRecord() {

@@ -125,8 +125,12 @@ reducers: 0`,
 
 func TestReducerSetupWithSecondarySort(t *testing.T) {
 	setups := map[string]mr.ReducerSetup{"firsts": func(task *mr.Task) (mr.Reducer, error) {
+		separator := task.Arg("separator")
+		if separator == "" {
+			return nil, errors.New("no separator")
+		}
 		var seen [][]byte
-		task.OnFlush(func(out *mr.Emitter) error { out.Emit(bytes.Join(seen, []byte(",")), nil); return nil })
+		task.OnFlush(func(out *mr.Emitter) error { out.Emit(bytes.Join(seen, []byte(separator)), nil); return nil })
 		return func(g *mr.Group, _ *mr.Emitter) error {
 			for key := range g.Records() {
 				seen = append(seen, slices.Clone(key))
@@ -137,9 +141,12 @@ func TestReducerSetupWithSecondarySort(t *testing.T) {
 	}}
 	expectOutput(t, mrtest.Job{
 		Funcs: mr.Funcs{ReducerSetups: setups},
-		Spec:  `{reducer: {function: firsts}, reducers: 1, key: {fields: 2, groupFields: 1, order: "-k1,1 -k2,2nr"}}`,
+		Spec:  `{reducer: {function: firsts, args: {separator: ","}}, reducers: 1, key: {fields: 2, groupFields: 1, order: "-k1,1 -k2,2nr"}}`,
 		Input: files{"a": "a\t9\tx\nb\t1\tx\na\t10\tx\n"},
 	}, "a\t10,b\t1\n")
+	expectFailure(t, mrtest.Job{
+		Funcs: mr.Funcs{ReducerSetups: setups}, Spec: "{reducer: {function: firsts}, maxAttempts: 1}", Input: files{"a": "a"},
+	}, "setting up firsts: no separator")
 }
 
 func TestFailures(t *testing.T) {
