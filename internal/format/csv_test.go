@@ -164,6 +164,7 @@ func TestHugeQuotedFieldOnABoundary(t *testing.T) {
 // FuzzCSV reads what encoding/csv wrote, and then any bytes, whole and split.
 func FuzzCSV(f *testing.F) {
 	f.Add("a\x00b\n\x00\"c\"\x00d,e", uint8(3))
+	f.Add(`""0,;`, uint8(0))
 	f.Add("Title\n\nk;v\n\"a\nb\";1.234,5\n", uint8(5))
 	f.Fuzz(func(t *testing.T, text string, splitSize uint8) {
 		r := csvOf()

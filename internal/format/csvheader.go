@@ -110,7 +110,7 @@ func (r *Reader) bestSample(text []byte, whole bool, candidates string) (sample,
 		}
 	}
 	slices.SortStableFunc(samples, func(a, b sample) int { return b.score() - a.score() })
-	if len(samples) == 1 || samples[0].score() > samples[1].score() {
+	if len(samples) == 1 || samples[1].score() == 0 || samples[0].score() > samples[1].score() {
 		return samples[0], nil
 	}
 	first, second := samples[0].parser.delimiter, samples[1].parser.delimiter
