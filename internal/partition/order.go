@@ -109,6 +109,10 @@ const (
 // maxNumberBytes keeps a number's exponent within the two bytes it is given.
 const maxNumberBytes = 10_000
 
+func allDigits(field []byte) bool {
+	return len(field) > 0 && !slices.ContainsFunc(field, func(c byte) bool { return c-'0' > 9 })
+}
+
 func checkNumber(field []byte) error {
 	if len(field) > maxNumberBytes {
 		return fmt.Errorf("value %s is longer than %d digits", record.Quote(field), maxNumberBytes)
@@ -123,15 +127,19 @@ func checkNumber(field []byte) error {
 // appendNumber writes a class, the place of the first significant digit, then
 // the digits in pairs. The field has passed checkNumber.
 func appendNumber(dst, field []byte) []byte {
-	n, err := record.ParseNumber(field)
-	if err != nil {
-		return append(dst, blank)
-	}
-	var space [32]byte
-	text, isNegative := bytes.CutPrefix(n.Append(space[:0]), []byte("-"))
-	point := len(text)
-	if i := bytes.IndexByte(text, '.'); i >= 0 {
-		text, point = slices.Delete(text, i, i+1), i
+	text, point, isNegative := field, len(field), false
+	if !allDigits(field) {
+		n, err := record.ParseNumber(field)
+		if err != nil {
+			return append(dst, blank)
+		}
+		var space [32]byte
+		text, isNegative = bytes.CutPrefix(n.Append(space[:0]), []byte("-"))
+		if point = bytes.IndexByte(text, '.'); point >= 0 {
+			text = slices.Delete(text, point, point+1)
+		} else {
+			point = len(text)
+		}
 	}
 	digits := bytes.TrimLeft(text, "0")
 	if len(digits) == 0 {
@@ -139,12 +147,11 @@ func appendNumber(dst, field []byte) []byte {
 	}
 	start := len(dst)
 	dst = binary.BigEndian.AppendUint16(append(dst, positive), uint16(math.MaxInt16+point-(len(text)-len(digits))))
-	for pair := range slices.Chunk(bytes.TrimRight(digits, "0"), 2) {
-		b := 1 + (pair[0]-'0')*10
-		if len(pair) == 2 {
-			b += pair[1] - '0'
-		}
-		dst = append(dst, b)
+	for digits = bytes.TrimRight(digits, "0"); len(digits) >= 2; digits = digits[2:] {
+		dst = append(dst, 1+(digits[0]-'0')*10+digits[1]-'0')
+	}
+	if len(digits) == 1 {
+		dst = append(dst, 1+(digits[0]-'0')*10)
 	}
 	dst = append(dst, 0)
 	if isNegative {

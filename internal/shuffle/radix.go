@@ -3,6 +3,7 @@ package shuffle
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 
 	"github.com/evenfold/evenfold/internal/record"
 )
@@ -28,6 +29,9 @@ const (
 	maxDigitBits     = 12
 	// cachedEntries fit in the processor's own cache, with their spare room.
 	cachedEntries = 1 << 15
+	// tailBatch keys are fetched at once, tailSpan bytes of each.
+	tailBatch = 64
+	tailSpan  = 32
 )
 
 type histogram [1 << maxDigitBits]uint32
@@ -38,7 +42,11 @@ type radixSorter struct {
 	entries, spare []entry
 	// pending stands in for recursion, whose depth the keys would decide.
 	pending []bucket
-	counts  [2]histogram
+	// small buckets wait to be sorted together, so that the tails of their keys,
+	// which lie all over the arena, can be fetched together.
+	small  []bucket
+	tails  []uint32
+	counts [2]histogram
 }
 
 // bucket is a stretch of entries whose keys agree before depth.
@@ -72,6 +80,7 @@ func (s *radixSorter) sort(depth int) {
 			}
 		}
 	}
+	s.sortSmall()
 }
 
 // sortByTwoDigits takes the lower digit first. That second pass costs less than
@@ -99,6 +108,25 @@ func (s *radixSorter) schedule(b bucket) {
 		s.pending = append(s.pending, b)
 		return
 	}
+	for _, e := range s.entries[b.from:b.to] {
+		if int(e.keyLen) > b.depth+8 {
+			s.tails = append(s.tails, e.at+uint32(b.depth)+8)
+		}
+	}
+	if s.small = append(s.small, b); len(s.small)+len(s.tails) >= tailBatch {
+		s.sortSmall()
+	}
+}
+
+func (s *radixSorter) sortSmall() {
+	prefetch(s.arena, s.tails, tailSpan)
+	for _, b := range s.small {
+		s.insertionSort(b)
+	}
+	s.small, s.tails = s.small[:0], s.tails[:0]
+}
+
+func (s *radixSorter) insertionSort(b bucket) {
 	entries := s.entries[b.from:b.to]
 	for i := 1; i < len(entries); i++ {
 		e, j := entries[i], i
@@ -137,8 +165,15 @@ func (s *radixSorter) descend(b bucket) {
 		return
 	}
 	b.depth += 8
-	for i := b.from; i < b.to; i++ {
-		s.entries[i].word = keyWord(s.key(s.entries[i]), b.depth)
+	for some := range slices.Chunk(s.entries[b.from:b.to], tailBatch) {
+		var words [tailBatch]uint32
+		for i, e := range some {
+			words[i] = e.at + uint32(b.depth)
+		}
+		prefetch(s.arena, words[:len(some)], 8)
+		for i, e := range some {
+			some[i].word = keyWord(s.key(e), b.depth)
+		}
 	}
 	s.schedule(b)
 }

@@ -21,6 +21,8 @@ type Source struct {
 	mutex      sync.Mutex
 	indexes    map[string][]byte
 	indexBytes int
+	// idle cursors keep their buffers for the next Reader.
+	idle []*cursor
 }
 
 const (
@@ -55,6 +57,17 @@ func (s *Source) index(ctx context.Context, run protocol.Run) ([]byte, error) {
 	}
 	s.indexes[run.URI] = index
 	return index, nil
+}
+
+func (s *Source) takeCursor() *cursor {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.idle) == 0 {
+		return new(cursor)
+	}
+	c := s.idle[len(s.idle)-1]
+	s.idle = s.idle[:len(s.idle)-1]
+	return c
 }
 
 // Reader merges the records that lie in some ranges of some runs. It is a record.Source.
@@ -147,16 +160,12 @@ func (r *Reader) nextRange() bool {
 func (r *Reader) open(within protocol.Range) error {
 	var opening errgroup.Group
 	opening.SetLimit(concurrentOpens)
-	used := 0
 	for _, run := range r.runs {
 		if _, overlaps := within.Intersect(*cmp.Or(run.Span, &within)); !overlaps {
 			continue
 		}
-		if used == len(r.cursors) {
-			r.cursors = append(r.cursors, new(cursor))
-		}
-		c := r.cursors[used]
-		used++
+		c := r.source.takeCursor()
+		r.cursors = append(r.cursors, c)
 		opening.Go(func() error {
 			if err := c.open(r.ctx, r.source, run, within); err != nil {
 				return runError(run, err)
@@ -164,10 +173,10 @@ func (r *Reader) open(within protocol.Range) error {
 			return nil
 		})
 	}
-	if err := opening.Wait(); err != nil || used == 0 {
+	if err := opening.Wait(); err != nil || len(r.cursors) == 0 {
 		return err
 	}
-	r.tree.start(r.cursors[:used])
+	r.tree.start(r.cursors)
 	r.current = r.tree.winner()
 	return nil
 }
@@ -179,5 +188,9 @@ func (r *Reader) Err() error { return r.err }
 func (r *Reader) Close() {
 	for _, c := range r.cursors {
 		c.blocks.close()
+		*c = cursor{blocks: blockReader{stored: resize(c.blocks.stored, 0), plain: resize(c.blocks.plain, 0)}}
 	}
+	r.source.mutex.Lock()
+	defer r.source.mutex.Unlock()
+	r.source.idle, r.cursors = append(r.source.idle, r.cursors...), nil
 }
