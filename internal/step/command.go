@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/evenfold/evenfold/internal/job"
@@ -23,8 +23,6 @@ const (
 	// stderrGrace is how long stderr is read once a command's process group is dead.
 	// Only a process that left the group can keep it open.
 	stderrGrace = time.Second
-	// pieceBytes is the size of a write to a command: small, so that a slow reader shows progress.
-	pieceBytes = 16 << 10
 	// watchPeriod is how often the input that a command has yet to read is measured.
 	watchPeriod = 250 * time.Millisecond
 )
@@ -97,27 +95,40 @@ func (c command) run(parent context.Context) error {
 	return record.Check(c.out)
 }
 
-func (c command) feedSafely(ctx context.Context, stdin io.Writer) (err error) {
+func (c command) feedSafely(ctx context.Context, stdin *os.File) (err error) {
 	defer Recover(&err) // the input format may be a user's
-	return c.feed(ctx, &input{ctx: ctx, pipe: stdin, meter: c.task.Meter})
+	pipe, err := stdin.SyscallConn()
+	if err != nil {
+		return err
+	}
+	return c.feed(ctx, &input{ctx: ctx, pipe: pipe, meter: c.task.Meter})
 }
 
 // input discards what a program no longer reads. Reading on to the end keeps
 // the counters, and which faults in the input are found, independent of timing.
 type input struct {
 	ctx    context.Context
-	pipe   io.Writer
+	pipe   syscall.RawConn
 	meter  *protocol.Meter
 	broken bool
 }
 
 func (in *input) Write(p []byte) (int, error) {
-	for piece := range slices.Chunk(p, pieceBytes) {
-		if !in.broken {
-			_, err := in.pipe.Write(piece)
-			in.broken = err != nil
-			in.meter.Beats.Add(1)
-		}
+	if rest := p; !in.broken {
+		// Unlike File.Write, this sees each part that a slow reader makes room for.
+		err := in.pipe.Write(func(fd uintptr) (done bool) {
+			for len(rest) > 0 {
+				switch n, err := syscall.Write(int(fd), rest); {
+				case err == nil:
+					rest = rest[n:]
+					in.meter.Beats.Add(1)
+				case !errors.Is(err, syscall.EINTR):
+					return !errors.Is(err, syscall.EAGAIN)
+				}
+			}
+			return true
+		})
+		in.broken = err != nil || len(rest) > 0
 	}
 	return len(p), in.ctx.Err()
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // feedBytes is how much is written to a command at once.
-const feedBytes = 64 << 10
+const feedBytes = 128 << 10
 
 // byCommand maps one object with a process of its own, because Streaming names
 // the object in the environment.
