@@ -135,8 +135,8 @@ func (r *runCommand) job(cmd *cobra.Command, j *manifest.Job) error {
 		return err
 	}
 	// No container limits the workers here, so the collector does. The margin is
-	// for the program's own code.
-	debug.SetMemoryLimit(int64(settings.Map.Slots) * settings.Map.MemoryBytes / 8 * 7)
+	// for the program's own code, and for a collection that starts late.
+	debug.SetMemoryLimit(int64(settings.Map.Slots) * settings.Map.MemoryBytes / 4 * 3)
 
 	progress := display.NewProgress(cmd.ErrOrStderr())
 	log.SetOutput(progress)

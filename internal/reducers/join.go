@@ -3,6 +3,7 @@ package reducers
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/evenfold/evenfold/internal/record"
 )
@@ -82,10 +83,16 @@ func (j *Join) match(first *record.Groups, second *record.Group, out *record.Emi
 	return err
 }
 
+const smallHeld = 1 << 20
+
 // hold takes the next memory-full of g's values, and reports whether there was any.
 func (j *Join) hold(g *record.Group) bool {
 	j.held, j.ends = j.held[:0], j.ends[:0]
 	for key, value := range g.Records() {
+		// Growing step by step would leave several times as much garbage.
+		if len(j.held) > smallHeld && cap(j.held) < j.MemoryBytes {
+			j.held = slices.Grow(j.held, j.MemoryBytes)
+		}
 		j.held = j.appendSide(j.held, g, key, value)
 		j.ends = append(j.ends, len(j.held))
 		if len(j.held)+8*len(j.ends) >= j.MemoryBytes {

@@ -132,7 +132,6 @@ func (a *attempt) join(out *record.Emitter) error {
 		runs[run.Input] = append(runs[run.Input], run)
 	}
 	firstRanges := rangesOf(t.Segments, 0)
-	// Growing the held values can briefly take twice their size.
 	join.Separator, join.MemoryBytes = a.separator(), int(t.BufferBytes/2)
 	join.Reread = func(sortKey []byte, use func(*record.Groups) error) error {
 		group := protocol.Range{From: protocol.Position{Key: sortKey}, To: protocol.Position{Key: a.scheme.After(sortKey)}}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/partition"
@@ -37,6 +38,8 @@ type Runner struct {
 	source *shuffle.Source
 	// memory[1] is for the sort after a combiner that is a step of its own.
 	memory [2]shuffle.Memory
+	// sorted says that the last task used memory.
+	sorted bool
 }
 
 // NewRunner returns a Runner for a job that has passed Check.
@@ -72,9 +75,13 @@ func (r *Runner) Run(ctx context.Context, t protocol.Task, part io.Writer, meter
 		Runner: r, ctx: ctx, result: protocol.Result{Counters: counters},
 		task: &step.Task{Spec: r.spec, Store: r.store, Host: r.host, Task: t, Meter: meter, Counters: counters},
 	}
-	if t.Kind != protocol.Map {
+	sorts := t.Kind == protocol.Map || t.Kind == protocol.Piece
+	if r.sorted && !sorts {
+		// Collecting at once lets this task's buffers take the place of the sort's.
 		r.memory = [2]shuffle.Memory{}
+		runtime.GC()
 	}
+	r.sorted = sorts
 	switch t.Kind {
 	case protocol.Map:
 		err = a.runMap(part)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -17,14 +16,8 @@ func TestLongestRecord(t *testing.T) {
 	w := newWorkspace(t)
 	w.job("job", "splitSize: 32Mi")
 	w.sh(`{ echo z; head -c 134217728 /dev/zero | tr '\0' x; printf '\na\n'; } >in`)
-	run := w.command("exec evenfold run job.yaml --slots 1")
-	if out, err := run.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	w.runWithin(512)
 	w.sh("sort in | cmp - <(cat out/part-*)")
-	if peak := run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; runtime.GOOS == "linux" && !raceDetector && peak > 512 {
-		t.Errorf("one worker took %d MiB", peak)
-	}
 
 	w.sh(`{ echo z; head -c 134217729 /dev/zero | tr '\0' x; } >in`)
 	w.wantFailure("evenfold run job.yaml", "/in", "offset 2", "128 MiB")
