@@ -36,6 +36,7 @@ generate:
 	hack/generate.sh
 
 lint:
+	go vet -tags e2e ./...
 	golangci-lint run ./...
 	shellcheck hack/*.sh .ci/run
 	helm lint --quiet charts/evenfold
