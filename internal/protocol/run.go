@@ -10,6 +10,8 @@ type Run struct {
 	URI string
 	// Size is the length of the file, whose last IndexSize bytes are its index.
 	Size, IndexSize int64
+	// FileBytes, if set, divides it into files of that size, named URI.0, URI.1 and so on.
+	FileBytes int64
 	// Input is the job input that all of its records came from.
 	Input int
 	// Order places the run's records in input order among those of other runs.

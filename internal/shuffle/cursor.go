@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/klauspost/compress/s2"
@@ -18,27 +17,17 @@ import (
 
 // blockReader reads and verifies the blocks in a stretch of a run file.
 type blockReader struct {
-	body io.ReadCloser
+	files filesReader
 	// offset is that of the next block, whose header has been read already.
 	offset, end   int64
 	header        [blockHeader]byte
 	stored, plain []byte
 }
 
-func (r *blockReader) open(ctx context.Context, st store.Store, run protocol.Run, from, to int64) (err error) {
+func (r *blockReader) open(ctx context.Context, st store.Store, run protocol.Run, from, to int64) error {
 	r.offset, r.end = from, to
-	if r.body, err = st.Open(ctx, store.Object{URI: run.URI, Size: run.Size}, from, to-from); err != nil {
-		return err
-	}
-	return r.read(r.header[:])
-}
-
-func (r *blockReader) read(b []byte) error {
-	_, err := io.ReadFull(r.body, b)
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
+	r.files = filesReader{ctx: ctx, store: st, run: run, offset: from, end: to}
+	return r.files.read(r.header[:])
 }
 
 // next returns the content of the next block, valid until the next call.
@@ -51,7 +40,7 @@ func (r *blockReader) next() ([]byte, error) {
 	}
 	withNextHeader := size + int(min(blockHeader, r.end-r.offset))
 	r.stored = resize(r.stored, withNextHeader)
-	if err := r.read(r.stored); err != nil {
+	if err := r.files.read(r.stored); err != nil {
 		return nil, err
 	}
 	copy(r.header[:], r.stored[size:])
@@ -74,13 +63,6 @@ func resize(b []byte, n int) []byte {
 	return slices.Grow(b[:0], n)[:n]
 }
 
-func (r *blockReader) close() {
-	if r.body != nil {
-		_ = r.body.Close() // all that was read has been verified
-		r.body = nil
-	}
-}
-
 // cursor walks the chunks of one run that lie in a range.
 type cursor struct {
 	chunk
@@ -95,8 +77,10 @@ type cursor struct {
 	common []byte
 	// lastSeek is the offset of the last seek point before the range's end.
 	lastSeek int64
-	blocks   blockReader
-	err      error
+	// No reader of another range needs the bytes from ownFrom to ownTo.
+	ownFrom, ownTo int64
+	blocks         blockReader
+	err            error
 }
 
 func (c *cursor) open(ctx context.Context, source *Source, run protocol.Run, within protocol.Range) error {
@@ -106,6 +90,7 @@ func (c *cursor) open(ctx context.Context, source *Source, run protocol.Run, wit
 	}
 	*c = cursor{run: run, within: within, beforeStart: true, blocks: blockReader{stored: c.blocks.stored, plain: c.blocks.plain}}
 	from, to := int64(0), run.Size-run.IndexSize
+	c.ownFrom, c.ownTo = to, to
 	common, at := decodeBytes(index, 0)
 	c.common = bytes.Clone(common)
 	for at < len(index) {
@@ -115,9 +100,15 @@ func (c *cursor) open(ctx context.Context, source *Source, run protocol.Run, wit
 			to = point.offset
 			break
 		}
+		if point.Compare(within.From) >= 0 {
+			c.ownFrom = min(c.ownFrom, point.offset)
+		}
 		if c.lastSeek = point.offset; point.Compare(within.From) <= 0 {
 			from = point.offset
 		}
+	}
+	if !within.Open {
+		c.ownTo = c.lastSeek
 	}
 	return c.blocks.open(ctx, source.store, run, from, to)
 }

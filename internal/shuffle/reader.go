@@ -41,7 +41,7 @@ func (s *Source) index(ctx context.Context, run protocol.Run) ([]byte, error) {
 		return index, nil
 	}
 	var blocks blockReader
-	defer blocks.close()
+	defer blocks.files.close()
 	if err := blocks.open(ctx, s.store, run, run.Size-run.IndexSize, run.Size); err != nil {
 		return nil, err
 	}
@@ -74,6 +74,8 @@ func (s *Source) takeCursor() *cursor {
 type Reader struct {
 	// Records and Bytes count what has been yielded.
 	Records, Bytes int64
+	// Spent lists the files that hold nothing outside the ranges.
+	Spent []string
 
 	ctx    context.Context
 	source *Source
@@ -176,6 +178,9 @@ func (r *Reader) open(within protocol.Range) error {
 	if err := opening.Wait(); err != nil || len(r.cursors) == 0 {
 		return err
 	}
+	for _, c := range r.cursors {
+		r.Spent = append(r.Spent, filesWithin(&c.run, c.ownFrom, c.ownTo)...)
+	}
 	r.tree.start(r.cursors)
 	r.current = r.tree.winner()
 	return nil
@@ -187,7 +192,7 @@ func (r *Reader) Err() error { return r.err }
 // Close releases the open runs.
 func (r *Reader) Close() {
 	for _, c := range r.cursors {
-		c.blocks.close()
+		c.blocks.files.close()
 		*c = cursor{blocks: blockReader{stored: resize(c.blocks.stored, 0), plain: resize(c.blocks.plain, 0)}}
 	}
 	r.source.mutex.Lock()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"io"
 
 	"github.com/klauspost/compress/s2"
 
@@ -39,19 +38,18 @@ func CopyRun(ctx context.Context, st store.Store, run *protocol.Run, from *Reade
 }
 
 func writeRun(ctx context.Context, st store.Store, run *protocol.Run, sizeHint int64, fill func(*runWriter) error) error {
-	file, err := st.Create(ctx, run.URI, sizeHint)
-	if err != nil {
-		return err
+	w := &runWriter{
+		files: filesWriter{ctx: ctx, store: st, run: run, sizeHint: sizeHint},
+		run:   run, compress: st.Remote(run.URI), out: make([]byte, 0, writeBytes+3*blockBytes),
 	}
-	defer file.Abort()
-	w := &runWriter{ctx: ctx, file: file, run: run, compress: st.Remote(run.URI), out: make([]byte, 0, writeBytes+3*blockBytes)}
+	defer w.files.abort()
 	if err := fill(w); err != nil {
 		return err
 	}
 	if w.finish(); w.err != nil {
 		return fmt.Errorf("writing %s: %w", run.URI, w.err)
 	}
-	return file.Close()
+	return w.files.close()
 }
 
 const (
@@ -62,10 +60,9 @@ const (
 )
 
 type runWriter struct {
-	ctx  context.Context
-	file io.Writer
-	run  *protocol.Run
-	err  error
+	files filesWriter
+	run   *protocol.Run
+	err   error
 
 	// out holds finished blocks, then the open one from blockStart on.
 	out        []byte
@@ -179,11 +176,7 @@ func (w *runWriter) flush() {
 
 func (w *runWriter) write(b []byte) {
 	if w.err == nil {
-		w.err = w.ctx.Err()
-	}
-	if w.err == nil {
-		_, w.err = w.file.Write(b)
-		w.run.Size += int64(len(b))
+		w.err = w.files.write(b)
 	}
 }
 

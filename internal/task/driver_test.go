@@ -37,6 +37,8 @@ type outcome struct {
 	results  []protocol.Result
 	counters job.Counters
 	skew     job.Skew
+	// scratchLeft is the size of the map tasks' runs after the last task.
+	scratchLeft int64
 }
 
 func (o outcome) lines() []string { return splitLines(strings.Join(o.parts, "")) }
@@ -151,5 +153,8 @@ func (d driver) runTasks(spec *job.Spec, st store.Store, dir string) (o outcome,
 		}
 	}
 	o.skew = o.plan.Skew(spec, resultOf)
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "map*", "run-*"))) {
+		o.scratchLeft += must(os.Stat(path)).Size()
+	}
 	return o, nil
 }

@@ -19,7 +19,22 @@ func (a *attempt) read(runs []protocol.Run, ranges []protocol.Range, scheme *par
 	err := use(record.NewGroups(reader, scheme.Grouping()))
 	a.result.InputBytes += reader.Bytes
 	a.result.InputRecords += reader.Records
+	if len(runs) > 0 && !a.shares(runs[0].Input) {
+		a.spent = append(a.spent, reader.Spent...)
+	}
 	return cmp.Or(reader.Err(), err)
+}
+
+// shares reports whether other tasks read some of the same records of an input,
+// as the pieces of a join do on the side that is not divided.
+func (a *attempt) shares(input int) bool {
+	return slices.ContainsFunc(a.task.Task.Segments, func(s protocol.Segment) bool {
+		if len(s.Ranges) < 2 {
+			return false
+		}
+		own, other := s.Ranges[input], s.Ranges[1-input]
+		return own.From.Compare(other.From) < 0 || own.To.Compare(other.To) > 0
+	})
 }
 
 // rangesOf returns the ranges that the segments hold for one input of a join, or for all (0).
@@ -166,5 +181,6 @@ func (a *attempt) runMerge() error {
 		a.result.Runs = []protocol.Run{run}
 	}
 	a.result.InputBytes, a.result.InputRecords = reader.Bytes, reader.Records
+	a.spent = reader.Spent
 	return err
 }

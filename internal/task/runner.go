@@ -7,7 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
+	"runtime/debug"
 
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/partition"
@@ -40,6 +40,8 @@ type Runner struct {
 	memory [2]shuffle.Memory
 	// sorted says that the last task used memory.
 	sorted bool
+	// spent are the local files that only the last task needed.
+	spent []string
 }
 
 // NewRunner returns a Runner for a job that has passed Check.
@@ -65,6 +67,7 @@ type attempt struct {
 	ctx    context.Context
 	task   *step.Task
 	result protocol.Result
+	spent  []string
 }
 
 // Run runs a task. A task that makes a part writes it to part.
@@ -75,13 +78,7 @@ func (r *Runner) Run(ctx context.Context, t protocol.Task, part io.Writer, meter
 		Runner: r, ctx: ctx, result: protocol.Result{Counters: counters},
 		task: &step.Task{Spec: r.spec, Store: r.store, Host: r.host, Task: t, Meter: meter, Counters: counters},
 	}
-	sorts := t.Kind == protocol.Map || t.Kind == protocol.Piece
-	if r.sorted && !sorts {
-		// Collecting at once lets this task's buffers take the place of the sort's.
-		r.memory = [2]shuffle.Memory{}
-		runtime.GC()
-	}
-	r.sorted = sorts
+	r.release(ctx, t.Kind == protocol.Map || t.Kind == protocol.Piece)
 	switch t.Kind {
 	case protocol.Map:
 		err = a.runMap(part)
@@ -94,7 +91,23 @@ func (r *Runner) Run(ctx context.Context, t protocol.Task, part io.Writer, meter
 	default:
 		err = fmt.Errorf("unknown kind of task %q", t.Kind)
 	}
+	if err == nil {
+		r.spent = a.spent
+	}
 	return a.result, err
+}
+
+// release frees what the last task held and the next does not need. That a next
+// task has come means that the last one's result has been taken.
+func (r *Runner) release(ctx context.Context, sorts bool) {
+	if len(r.spent) > 0 {
+		_ = r.store.Delete(ctx, r.spent...) // what is left goes with the rest of scratch
+	}
+	if r.sorted && !sorts {
+		r.memory = [2]shuffle.Memory{}
+		debug.FreeOSMemory()
+	}
+	r.spent, r.sorted = nil, sorts
 }
 
 // emit runs produce with an Emitter on sink, and returns how many records it wrote.
@@ -122,11 +135,21 @@ func (a *attempt) writePart(part io.Writer, produce func(*record.Emitter) error)
 	return output.Close()
 }
 
+// A local run is divided into files, which can be deleted as they are reduced.
+const (
+	filesPerBuffer = 48
+	leastFileBytes = 32 << 10
+)
+
 // nextRun names the task's next run. Its order follows the task's number, then its own.
 func (a *attempt) nextRun(input int) protocol.Run {
 	const runBits = 24
 	n := len(a.result.Runs)
-	return protocol.Run{
+	run := protocol.Run{
 		URI: fmt.Sprintf("%srun-%d", a.task.Task.Scratch, n), Input: input, Order: int64(a.task.Task.Index)<<runBits | int64(n),
 	}
+	if !a.store.Remote(run.URI) {
+		run.FileBytes = max(a.task.Task.BufferBytes/filesPerBuffer, leastFileBytes)
+	}
+	return run
 }

@@ -32,7 +32,7 @@ func TestLargeInputsMatchTheReference(t *testing.T) {
 		lines := makeLines(150_000, shapes[shape])
 		for _, reducer := range []string{"identity", "sum"} {
 			want := reference(reducer, lines)
-			for _, d := range []driver{{bufferBytes: 64 << 20}, {bufferBytes: 1 << 20, remote: true, options: cut.Options{FanIn: 3, Slots: 4}}} {
+			for _, d := range []driver{{bufferBytes: 64 << 20}, {bufferBytes: 4 << 20}, {bufferBytes: 1 << 20, remote: true, options: cut.Options{FanIn: 3, Slots: 4}}} {
 				d.spec = job.Spec{Reducer: builtin(reducer), Reducers: new(int32(5))}
 				if !slices.Equal(d.mustRun(t, lines).lines(), want) {
 					t.Errorf("%s of %s keys with a buffer of %d bytes differs from the reference", reducer, shape, d.bufferBytes)
@@ -80,7 +80,7 @@ func TestADamagedRunIsNeverRead(t *testing.T) {
 	}
 	for name, harm := range damage {
 		_, err := driver{afterMaps: func(runs []protocol.Run) {
-			if err := harm(runs[0].URI, must(os.ReadFile(runs[0].URI))); err != nil {
+			if err := harm(runs[0].URI+".0", must(os.ReadFile(runs[0].URI+".0"))); err != nil {
 				t.Fatal(err)
 			}
 		}}.run(t, lines)
@@ -134,5 +134,39 @@ func TestAReducerMayAppendToWhatItIsGiven(t *testing.T) {
 	}}
 	if got := d.mustRun(t, []string{"a\t1", "a\t2", "b\t3"}).lines(); !slices.Equal(got, []string{"a!!\t1!!", "a!!\t2!!", "b!!\t3!!"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+// The key is hot on both sides, and each side's share of it fills several files.
+func TestSpentFilesAreDeletedButSharedOnesKept(t *testing.T) {
+	side := func(hot int) []string {
+		return makeLines(hot+3000, func(i int) string {
+			if i < hot {
+				return fmt.Sprint("m\t", i, strings.Repeat(".", 600_000/hot))
+			}
+			return fmt.Sprint(string(rune('a'+i%26)), i-hot, "\t", strings.Repeat(".", 100))
+		})
+	}
+	first, second := slices.Concat(side(6), side(6)[:6], side(6)[:6]), side(8)
+	for _, strategy := range []string{job.Range, job.Salted} {
+		d := partitioned(builtin("join"), strategy, 6)
+		d.spec.SplitSize, d.bufferBytes = 0, 3<<20
+		o := d.mustRun(t, first, second)
+		if got, want := slices.Sorted(slices.Values(o.lines())), slices.Sorted(slices.Values(referenceJoin("inner", first, second))); !slices.Equal(got, want) {
+			t.Errorf("%s: the output differs from the reference", strategy)
+		}
+		if o.skew.HotKeys[0].Tasks < 2 {
+			t.Errorf("%s: the key was not divided", strategy)
+		}
+	}
+
+	lines := makeLines(40_000, func(i int) string { return fmt.Sprint(i*7919%40_000, "\t", strings.Repeat(".", 200)) })
+	o := driver{bufferBytes: 8 << 20, spec: job.Spec{Reducers: new(int32(4))}}.mustRun(t, lines)
+	var written int64
+	for _, run := range o.plan.MapRuns {
+		written += run.Size
+	}
+	if o.scratchLeft > written*2/3 {
+		t.Errorf("%d of %d bytes of runs were left at the end", o.scratchLeft, written)
 	}
 }
