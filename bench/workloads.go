@@ -86,6 +86,10 @@ var workloads = []workload{
 		spec: textInput + "mapper: {function: words}\nreducer: {builtin: sum}",
 	},
 	{
+		name: "sdk-combiner", input: "words", query: countQuery, sdk: true, baseline: countWords,
+		spec: textInput + "mapper: {function: words}\ncombiner: {function: add}\nreducer: {function: add}",
+	},
+	{
 		name: "streaming-cat", input: "pairs", baseline: textInput,
 		query: "SELECT * FROM " + table("", "k:'text', v:'text'") + " ORDER BY k",
 		spec:  textInput + "mapper: {command: [cat]}\nreducer: {command: [cat]}\nreducers: $SLOTS",

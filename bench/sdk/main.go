@@ -10,4 +10,15 @@ func words(line []byte, out *mr.Emitter) error {
 	return nil
 }
 
-func main() { mr.Main(mr.Funcs{Mappers: map[string]mr.Mapper{"words": words}}) }
+func add(g *mr.Group, out *mr.Emitter) error {
+	var sum int64
+	for n := range g.Ints() {
+		sum += n
+	}
+	out.EmitInt(g.Key(), sum)
+	return nil
+}
+
+func main() {
+	mr.Main(mr.Funcs{Mappers: map[string]mr.Mapper{"words": words}, Reducers: map[string]mr.Reducer{"add": add}})
+}

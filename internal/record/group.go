@@ -78,17 +78,25 @@ func (g *Group) Records() iter.Seq2[[]byte, []byte] {
 // Ints yields each value as an integer. Any other value fails the job.
 func (g *Group) Ints() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
-		for NextValue(g) != nil && g.parseInt() {
-			for n := g.value.Coef; ; g.value.Repeats-- {
-				if !yield(n) {
-					return
-				}
-				if g.value.Repeats == 0 {
-					break
-				}
+		for n, left := g.nextInts(); left > 0; {
+			if left--; !yield(n) {
+				g.value.Repeats = left
+				return
+			}
+			if left == 0 {
+				n, left = g.nextInts()
 			}
 		}
 	}
+}
+
+// nextInts takes the next value with all of its repeats. At the end times is 0.
+func (g *Group) nextInts() (n, times int64) {
+	if NextValue(g) == nil || !g.parseInt() {
+		return 0, 0
+	}
+	times, g.value.Repeats = g.value.Repeats+1, 0
+	return g.value.Coef, times
 }
 
 func (g *Group) recordKey() []byte {

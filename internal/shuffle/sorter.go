@@ -10,8 +10,8 @@ import (
 // SortOptions configure a Sorter.
 type SortOptions struct {
 	Scheme *partition.Scheme
-	// Limit is the size of the buffer. A table takes up to half as much again.
-	Limit int
+	// Limit is the size of the buffer, and TableLimit that of the table's slots.
+	Limit, TableLimit int
 	// Op, if set, folds numbers in a table ahead of the buffer. The table takes
 	// each value for one of the mapper's, so none may carry a tally.
 	Op record.Op
@@ -42,7 +42,7 @@ const bypassRecords = 256 * trialKeys
 func NewSorter(memory *Memory, options SortOptions) *Sorter {
 	s := &Sorter{options: options, buffer: buffer{memory: &memory.records, limit: options.Limit}}
 	if options.Op != record.NoOp || options.Repeats {
-		s.table = newTable(options.Op, record.NewEmitter(record.SinkFunc(s.store), record.Encoded), &memory.slots, options.Limit/3)
+		s.table = newTable(options.Op, record.NewEmitter(record.SinkFunc(s.store), record.Encoded), &memory.slots, options.TableLimit)
 	}
 	return s
 }

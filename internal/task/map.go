@@ -36,7 +36,7 @@ func (a *attempt) mapToRuns() error {
 	if err != nil {
 		return err
 	}
-	options := shuffle.SortOptions{Scheme: a.scheme, Limit: int(a.task.Task.BufferBytes), Op: combiner.Op, Spill: a.writeMapRun}
+	options := shuffle.SortOptions{Scheme: a.scheme, Limit: int(a.task.Task.BufferBytes), TableLimit: a.tableBytes(), Op: combiner.Op, Spill: a.writeMapRun}
 	layout := reducer.Layout
 	switch {
 	case combiner.Op != record.NoOp:
@@ -44,7 +44,7 @@ func (a *attempt) mapToRuns() error {
 	case combiner.Distinct:
 		options.Fold = shuffle.FoldDistinct()
 	case combiner.Combine != nil:
-		grouping := options.Limit * 2 / 3
+		grouping := options.Limit / 2
 		options.Limit -= grouping
 		return a.sort(&a.memory[1], options, layout, func(out *record.Emitter) error {
 			return a.mapThrough(combiner.Combine, grouping, out)
@@ -53,10 +53,12 @@ func (a *attempt) mapToRuns() error {
 	return a.sort(&a.memory[0], options, layout, a.mapSplit)
 }
 
+func (a *attempt) tableBytes() int { return int(a.task.Task.BufferBytes / 3) }
+
 // mapThrough groups the mapper's records a buffer at a time for a combiner. The
 // combiner may change keys, so what it writes to out is sorted afresh.
 func (a *attempt) mapThrough(combine record.Pass, limit int, out *record.Emitter) error {
-	options := shuffle.SortOptions{Scheme: partition.Verbatim(), Limit: limit, Repeats: true, Spill: func(sorted *shuffle.Sorted) error {
+	options := shuffle.SortOptions{Scheme: partition.Verbatim(), Limit: limit, TableLimit: a.tableBytes(), Repeats: true, Spill: func(sorted *shuffle.Sorted) error {
 		return combine(record.NewGroups(sorted, record.Grouping{}), out)
 	}}
 	return a.sort(&a.memory[0], options, record.Encoded, a.mapSplit)
