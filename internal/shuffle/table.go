@@ -111,13 +111,17 @@ func (t *table) add(batch *record.Batch) (pays bool) {
 			t.drain()
 		}
 	}
-	return pays && (t.misses < trialKeys || t.seen-t.misses >= t.misses/8)
+	// Among k equally likely keys, the first m misses come with about m²/2k hits.
+	// So this asks whether all the keys would fit, long before the table is full.
+	capacity := t.maxSlots / 2
+	return pays && (t.misses < trialKeys || 2*capacity*(t.seen-t.misses) >= t.misses*min(t.misses, capacity))
 }
 
 // locate works out where the records belong, and starts fetching those slots.
 func (t *table) locate(data []byte, start uint32, pairs []record.Pair) {
 	mask := uint32(len(t.slots) - 1)
 	keys, offsets := t.keys[:len(pairs)], t.offsets[:len(pairs)]
+	var longest uint32
 	for i, p := range pairs {
 		var k tableKey
 		if n := p.KeyEnd - start; n <= maxShortKey {
@@ -126,11 +130,34 @@ func (t *table) locate(data []byte, start uint32, pairs []record.Pair) {
 			k.high = binary.LittleEndian.Uint64(words[8:])&shortMasks[n].high | uint64(n+1)<<56
 		} else {
 			k = tableKey{xxhash.Sum64(data[start:p.KeyEnd]), longMark | uint64(min(n, maxLongKey))<<32}
+			longest = max(longest, n)
 		}
 		keys[i], offsets[i] = k, uint32(k.hash())&mask*slotBytes
 		start = p.End
 	}
 	prefetch(t.memory[t.side].bytes, offsets, 1)
+	if longest > 0 {
+		t.prefetchLongKeys(keys, int(min(longest, maxPrefetchSpan)))
+	}
+}
+
+// prefetchLongKeys starts fetching the stored keys that these will be compared with.
+func (t *table) prefetchLongKeys(keys []tableKey, span int) {
+	var stored [probeBatch]uint32
+	found := stored[:0]
+	for i, k := range keys {
+		if k.high < longMark {
+			continue
+		}
+		at := int(t.offsets[i] / slotBytes)
+		for t.slots[at].key.low != k.low && t.slots[at].key.high != 0 {
+			at = (at + 1) & (len(t.slots) - 1)
+		}
+		if s := t.slots[at].key; s.high >= longMark {
+			found = append(found, uint32(s.high))
+		}
+	}
+	prefetch(t.longKeys, found, span)
 }
 
 // atHome returns the slot of a short key that sits where its hash points, as frequent ones do.
