@@ -25,8 +25,13 @@ func (s *Scheduler) Demand() *protocol.PodDemand {
 }
 
 func (s *Scheduler) planPods(now time.Time) {
-	short := s.noRoom || slices.ContainsFunc(s.pods, func(p *pod) bool { return p.State == protocol.PodUnplaced })
-	s.frugal = s.frugal || short
+	unplaced := func(role protocol.Role) bool {
+		return slices.ContainsFunc(s.pods, func(p *pod) bool { return p.Role == role && p.State == protocol.PodUnplaced })
+	}
+	// An early reduce pod that finds no room only waits for that of a finished map pod.
+	starved := s.noRoom || unplaced(protocol.MapRole)
+	short := starved || unplaced(protocol.ReduceRole)
+	s.frugal = s.frugal || starved
 	maps, reduces := s.wanted(now)
 	s.trim(now, protocol.MapRole, maps, short)
 	s.trim(now, protocol.ReduceRole, reduces, short)

@@ -140,3 +140,12 @@ func TestASuccessorSoonReplacesPodsThatWentDownWithItsPredecessor(t *testing.T) 
 	s.wait(inheritedLimit)
 	s.expectPods(1, 0, "map0")
 }
+
+func TestAnEarlyReducePodWithNoRoomDoesNotCostTheOthersTheirs(t *testing.T) {
+	s := newScene(t, 2, 8)
+	s.pod(protocol.MapRole, "a")
+	s.pod(protocol.MapRole, "a")
+	s.pod(protocol.ReduceRole, "a")
+	s.pod(protocol.ReduceRole, "")
+	s.expectPods(2, 2)
+}
