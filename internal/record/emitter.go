@@ -130,7 +130,9 @@ func (e *Emitter) vet(key []byte, size int) bool {
 }
 
 func (e *Emitter) emitUnusualNumber(key, value []byte) {
-	if len(bytes.TrimSpace(value)) == 0 {
+	if value == nil && endsInNumber.Match(key) {
+		e.reject(fmt.Errorf("there is no tab before the number in %s: for another separator, use format CSV or the mapper fields with args.delimiter", Quote(key)))
+	} else if len(bytes.TrimSpace(value)) == 0 {
 		e.empty++
 	} else if n, err := ParseNumber(value); err != nil {
 		e.reject(err)

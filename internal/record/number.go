@@ -26,6 +26,10 @@ var numberSyntax = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})
 
 var commaNumber = regexp.MustCompile(`^[+-]?[\d. ]*\d,[\d,.]+$`)
 
+// endsInNumber matches a line whose value is set off by something other than a
+// tab. Taking that for a key with no value would silently leave it out of a sum.
+var endsInNumber = regexp.MustCompile(`[,;|:= ]\s*"?[+-]?\.?\d[\d.]*"?\s*$`)
+
 // ParseNumber reads an integer or a decimal, with an optional exponent and surrounding spaces.
 func ParseNumber(text []byte) (Number, error) {
 	if coef, scale, ok := parseSmall(text); ok {

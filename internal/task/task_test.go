@@ -108,6 +108,14 @@ func TestBadValuesAreNamedWithTheirPlace(t *testing.T) {
 	}
 }
 
+func TestAnotherSeparatorIsNotTakenForAnEmptyValue(t *testing.T) {
+	for _, line := range []string{"a,5", "a; -1.5", "a 5", `"a"|"5"`} {
+		if _, err := (driver{spec: job.Spec{Reducer: builtin("sum")}}).run(t, []string{line}); err == nil || !strings.Contains(err.Error(), "no tab") {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
+
 func TestCheckRefusesStepsThatDoNotFit(t *testing.T) {
 	with := func(name, arg, value string) job.Reducer {
 		return job.Reducer{Step: job.Step{Builtin: name, Args: map[string]string{arg: value}}}
