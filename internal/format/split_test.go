@@ -40,7 +40,7 @@ func TestListing(t *testing.T) {
 	} {
 		spec := &job.Spec{
 			Inputs: []job.Input{{URI: "s3://b/" + uri}},
-			Output: job.Output{URI: "s3://b/in/out"}, Storage: job.Storage{Scratch: "s3://b/in/work/"},
+			Output: job.Output{URI: "s3://b/in/out"}, Storage: job.Storage{Scratch: "s3://b/in/temp/"},
 		}
 		objects, err := list(t.Context(), st, spec, 0)
 		var got []string
