@@ -17,7 +17,7 @@ import (
 func TestListing(t *testing.T) {
 	st := memory{files: files{"s3://b/in": ""}}
 	for name := range strings.FieldsSeq(`a.csv b.txt _x.csv .hidden _SUCCESS sub/ sub/c.csv sub_$folder$ _tmp/d.csv
-		sub/.git/e.csv [1].csv out/part-00000 output.txt work/run`) {
+		sub/.git/e.csv [1].csv out/part-00000 output.txt temp/run`) {
 		st.files["s3://b/in/"+name] = "x"
 	}
 	st.files["s3://b/inner/f"] = "x"
