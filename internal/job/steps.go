@@ -1,5 +1,7 @@
 package job
 
+import "cmp"
+
 // IsSet reports whether the manifest names this step.
 func (s Step) IsSet() bool { return s.Builtin != "" || s.IsUserCode() }
 
@@ -33,6 +35,18 @@ func (s *Spec) Strategy() string {
 		return Range
 	}
 	return s.Partitioner.Strategy
+}
+
+// KeyLayout returns the job's key with its defaults filled in: one field, all
+// fields grouping, and tabs between them.
+func (s *Spec) KeyLayout() (key Key) {
+	if s.Key != nil {
+		key = *s.Key
+	}
+	key.Fields = max(key.Fields, 1)
+	key.GroupFields = cmp.Or(key.GroupFields, key.Fields)
+	key.Separator = cmp.Or(key.Separator, "\t")
+	return key
 }
 
 // HotKeySplit returns how one key's values may be divided: as the manifest

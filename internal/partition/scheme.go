@@ -8,7 +8,6 @@ package partition
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math/bits"
@@ -40,12 +39,8 @@ type Scheme struct {
 // New returns the scheme of a job. Only Append calls custom, the user's partitioner.
 func New(spec *job.Spec, custom Func) (*Scheme, error) {
 	s := &Scheme{strategy: spec.Strategy(), pick: hashKey, byValue: spec.ReduceStep().Builtin == "distinct"}
-	if spec.Key != nil {
-		s.key = *spec.Key
-	}
-	s.key.Fields = max(s.key.Fields, 1)
-	s.key.GroupFields = cmp.Or(s.key.GroupFields, s.key.Fields)
-	s.separator = []byte(cmp.Or(s.key.Separator, "\t"))
+	s.key = spec.KeyLayout()
+	s.separator = []byte(s.key.Separator)
 	s.encoded = s.byValue || s.key.Fields > 1 || s.key.Order != ""
 	s.fields = make([][]byte, s.key.Fields)
 
@@ -66,11 +61,9 @@ func New(spec *job.Spec, custom Func) (*Scheme, error) {
 // ForPieces returns the scheme for what the pieces of a hot key emit on its way
 // to the merge step. It gathers each group and leaves its records in their order.
 func ForPieces(spec *job.Spec, merge job.Step) (*Scheme, error) {
-	pieces := job.Spec{Reducer: job.Reducer{Step: merge}}
-	if spec.Key != nil {
-		pieces.Key = &job.Key{Fields: spec.Key.Fields, GroupFields: spec.Key.GroupFields, Separator: spec.Key.Separator}
-	}
-	s, err := New(&pieces, nil)
+	key := spec.KeyLayout()
+	key.Order = ""
+	s, err := New(&job.Spec{Reducer: job.Reducer{Step: merge}, Key: &key}, nil)
 	if err == nil {
 		s.within = nil
 	}

@@ -46,24 +46,10 @@ func builtinMapper(spec *job.Spec, input int) (Mapper, error) {
 		return fieldsMapper(spec, s.Args)
 	case in.Format == job.FixedLength && in.FixedLength != nil:
 		return cutAtOffset(int(cmp.Or(in.FixedLength.KeyBytes, in.FixedLength.RecordBytes))), nil
-	case keySeparator(spec) == "\t":
-		return cutAtTab(keyFields(spec)), nil
+	case spec.KeyLayout().Separator == "\t":
+		return cutAtTab(int(spec.KeyLayout().Fields)), nil
 	}
 	return cutAtTab(1), nil
-}
-
-func keyFields(spec *job.Spec) int {
-	if spec.Key == nil {
-		return 1
-	}
-	return max(1, int(spec.Key.Fields))
-}
-
-func keySeparator(spec *job.Spec) string {
-	if spec.Key == nil {
-		return "\t"
-	}
-	return cmp.Or(spec.Key.Separator, "\t")
 }
 
 func cutAtOffset(keyBytes int) Mapper {

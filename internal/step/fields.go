@@ -68,7 +68,7 @@ func selectedFields(spec *job.Spec, input int) (Mapper, error) {
 	case args["delimiter"] != "" || args["pattern"] != "":
 		return nil, errors.New("args: delimiter and pattern cut Text; a CSV input has csv.delimiter")
 	}
-	if s.Keys == 1 || keySeparator(spec) == "\t" {
+	if s.Keys == 1 || spec.KeyLayout().Separator == "\t" {
 		if s.Keys < len(s.Names) {
 			return cutAtTab(s.Keys), nil
 		}
@@ -83,7 +83,7 @@ func selectedFields(spec *job.Spec, input int) (Mapper, error) {
 
 func newFields(spec *job.Spec, key, value []int) *fields {
 	last := slices.Max(slices.Concat(key, value))
-	return &fields{key: key, value: value, last: last, separator: keySeparator(spec), bounds: make([]int, 2*last+2)}
+	return &fields{key: key, value: value, last: last, separator: spec.KeyLayout().Separator, bounds: make([]int, 2*last+2)}
 }
 
 func fieldsMapper(spec *job.Spec, args map[string]string) (Mapper, error) {

@@ -147,7 +147,7 @@ func collect(t *Task, lines *format.Lines, stdout io.Reader, role Role, out *rec
 
 // streamingCut ends the key after key.fields fields, or at a tab if that is not their separator.
 func streamingCut(spec *job.Spec) Mapper {
-	fields, separator := keyFields(spec), []byte(keySeparator(spec))
+	fields, separator := int(spec.KeyLayout().Fields), []byte(spec.KeyLayout().Separator)
 	if string(separator) == "\t" {
 		return cutAtTab(fields)
 	}

@@ -121,19 +121,12 @@ func (a *attempt) runPiece() error {
 // pieceTask has the key of a command's output end after the group fields, so
 // that "key TAB total" reaches the merge step with its value.
 func (a *attempt) pieceTask() *step.Task {
-	if a.spec.Key == nil || a.spec.Key.GroupFields == 0 || a.separator() != "\t" {
-		return a.task
+	t, spec, key := *a.task, *a.spec, a.spec.KeyLayout()
+	if key.Separator == "\t" {
+		key.Fields = key.GroupFields
 	}
-	t, spec, key := *a.task, *a.spec, *a.spec.Key
-	t.Spec, spec.Key, key.Fields = &spec, &key, key.GroupFields
+	t.Spec, spec.Key = &spec, &key
 	return &t
-}
-
-func (a *attempt) separator() string {
-	if a.spec.Key == nil {
-		return "\t"
-	}
-	return cmp.Or(a.spec.Key.Separator, "\t")
 }
 
 func (a *attempt) join(out *record.Emitter) error {
@@ -147,7 +140,7 @@ func (a *attempt) join(out *record.Emitter) error {
 		runs[run.Input] = append(runs[run.Input], run)
 	}
 	firstRanges := rangesOf(t.Segments, 0)
-	join.Separator, join.MemoryBytes = a.separator(), int(t.BufferBytes/2)
+	join.Separator, join.MemoryBytes = a.spec.KeyLayout().Separator, int(t.BufferBytes/2)
 	join.Reread = func(sortKey []byte, use func(*record.Groups) error) error {
 		group := protocol.Range{From: protocol.Position{Key: sortKey}, To: protocol.Position{Key: a.scheme.After(sortKey)}}
 		var ranges []protocol.Range
