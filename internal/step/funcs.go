@@ -105,11 +105,11 @@ func checkRegistered(name string, names []string) error {
 }
 
 // UserPass returns the pass that runs a command or a function as a reducer or a combiner.
-func UserPass(ctx context.Context, t *Task, s job.Step, role Role) (record.Pass, error) {
+func UserPass(ctx context.Context, t *Task, s job.Step, role Role) record.Pass {
 	if len(s.Command) > 0 {
 		return func(in *record.Groups, out *record.Emitter) error {
 			return reduceByCommand(ctx, t, s, role, in, out)
-		}, nil
+		}
 	}
 	return func(in *record.Groups, out *record.Emitter) (err error) {
 		defer Recover(&err)
@@ -122,7 +122,7 @@ func UserPass(ctx context.Context, t *Task, s job.Step, role Role) (record.Pass,
 			return err
 		}
 		return scope.flush(out)
-	}, nil
+	}
 }
 
 // noMapping gives a reducer zero values for what only a mapper has.

@@ -185,10 +185,7 @@ func (c *chunks) Next() (next *record.Chunk) {
 func TestCommandAsReducer(t *testing.T) {
 	reduce := func(script string, role Role, source chunks) (string, error) {
 		task := newTask(t, job.Spec{})
-		pass, err := UserPass(t.Context(), task, shell(script), role)
-		if err != nil {
-			t.Fatal(err)
-		}
+		pass := UserPass(t.Context(), task, shell(script), role)
 		return emitted(task, func(out *record.Emitter) error { return pass(record.NewGroups(&source, record.Grouping{}), out) })
 	}
 	input := []record.Chunk{

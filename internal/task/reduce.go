@@ -105,7 +105,7 @@ func (a *attempt) runPiece() error {
 	}
 	partial := merge.Partial
 	if a.spec.Reducer.IsUserCode() {
-		partial = a.userPass(a.pieceTask(), a.spec.ReduceStep(), step.Combining)
+		partial = step.UserPass(a.ctx, a.pieceTask(), a.spec.ReduceStep(), step.Combining)
 	}
 	options := shuffle.SortOptions{Scheme: scheme, Limit: int(a.task.Task.BufferBytes), Spill: func(sorted *shuffle.Sorted) error {
 		run := a.nextRun(0)

@@ -61,20 +61,7 @@ func (a *attempt) lookup(s job.Step) (reducers.Builtin, error) {
 	if !s.IsUserCode() {
 		return reducers.Lookup(s)
 	}
-	return reducers.Builtin{Layout: record.Encoded, Final: a.userPass(a.task, s, step.Final)}, nil
-}
-
-// userPass sets the user's code up only if it comes to run.
-func (a *attempt) userPass(t *step.Task, s job.Step, role step.Role) record.Pass {
-	var pass record.Pass
-	return func(in *record.Groups, out *record.Emitter) (err error) {
-		if pass == nil {
-			if pass, err = step.UserPass(a.ctx, t, s, role); err != nil {
-				return err
-			}
-		}
-		return pass(in, out)
-	}
+	return reducers.Builtin{Layout: record.Encoded, Final: step.UserPass(a.ctx, a.task, s, step.Final)}, nil
 }
 
 // combiner returns how the job combines: as the manifest says, or else as its reducer can.
@@ -85,7 +72,7 @@ func (a *attempt) combiner(reducer reducers.Builtin) (reducers.Builtin, error) {
 	case c.Builtin == "none":
 		return reducers.Builtin{}, nil
 	case c.IsUserCode():
-		return reducers.Builtin{Combine: a.userPass(a.task, c, step.Combining)}, nil
+		return reducers.Builtin{Combine: step.UserPass(a.ctx, a.task, c, step.Combining)}, nil
 	default:
 		return reducers.Lookup(c)
 	}
