@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"reflect"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
@@ -120,6 +121,24 @@ func TestFinishedStatusIsNeverWrittenAgain(t *testing.T) {
 		if after := c.get(before.Name); after.ResourceVersion != before.ResourceVersion || after.Generation != 1 {
 			t.Errorf("%s was written again: %+v", before.Name, after)
 		}
+	}
+}
+
+func TestCleanUpByNewTrackersLeavesAFailedStatusAlone(t *testing.T) {
+	c := newCluster(t)
+	c.apply("j", "")
+	tracker := c.startTracker("j")
+	tracker.reports(job.Progress{Phase: job.Failed, Reason: "TaskFailed"})
+	before := c.await("j", "TaskFailed").Status
+	for range 2 {
+		must(t, kube.Delete(t.Context(), tracker.pod))
+		tracker = c.startTracker("j")
+		tracker.hears("a later epoch", func(r *protocol.SyncRequest) bool { return r.Grant.Epoch > before.Run.Epoch })
+	}
+	tracker.obeys(protocol.CleanUp)
+	c.awaitTidy("j")
+	if after := c.get("j").Status; !reflect.DeepEqual(after, before) {
+		t.Errorf("the status went from %+v to %+v", before, after)
 	}
 }
 

@@ -98,7 +98,7 @@ func (p *pass) lookAgain(d time.Duration) {
 // which makes Kubernetes the arbiter of epochs and commit plans.
 func (p *pass) store(ctx context.Context) error {
 	describe(p.status, p.obstacle)
-	if equality.Semantic.DeepEqual(p.status, p.stored) {
+	if p.sealed() || equality.Semantic.DeepEqual(p.status, p.stored) {
 		return nil
 	}
 	if err := p.client.Status().Update(ctx, p.job); err != nil {
@@ -110,6 +110,13 @@ func (p *pass) store(ctx context.Context) error {
 	}
 	recordMetrics(p.job.Namespace, p.stored, p.status)
 	return nil
+}
+
+// sealed reports whether the stored status is an outcome that no edit has touched.
+// The epoch of a tracker that clears up after it goes unrecorded, which is safe:
+// such a tracker stores nothing under its epoch, and can be given no plan.
+func (p *pass) sealed() bool {
+	return p.stored.Phase.Finished() && p.status.Run.ID == p.stored.Run.ID && p.status.ObservedGeneration == p.stored.ObservedGeneration
 }
 
 func (p *pass) hasFinalizer() bool { return controllerutil.ContainsFinalizer(p.job, finalizer) }

@@ -40,6 +40,7 @@ const (
 // itself, so any may be lost or repeated.
 type SyncRequest struct {
 	// Grant is as stored in the status, and never older than one sent before.
+	// Only an epoch for the clean-up of a failed run is not stored.
 	// While it names this tracker's plan, each request renews the commit lease.
 	Grant job.Grant `json:"grant"`
 	// Seen is the Stamp of the last reply.
