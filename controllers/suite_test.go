@@ -255,6 +255,12 @@ func (c *cluster) awaitEvent(reason, text string) {
 	})
 }
 
+// bind plays the scheduler.
+func (c *cluster) bind(pod *corev1.Pod, node string) {
+	c.t.Helper()
+	must(c.t, kube.SubResource("binding").Create(c.t.Context(), pod, &corev1.Binding{Target: corev1.ObjectReference{Name: node}}))
+}
+
 // report plays the kubelet, which gives a pod an address and its container a status.
 func (c *cluster) report(pod *corev1.Pod, ip string, own corev1.ContainerStatus) {
 	c.t.Helper()

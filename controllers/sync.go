@@ -109,7 +109,7 @@ func (p *pass) tell(ctx context.Context) error {
 	}
 	for i := range p.pods {
 		if pod := p.pods[i].Pod; pod.Role != protocol.TrackerRole {
-			pod.Locality = p.localityOf(ctx, &pod)
+			pod.Locality = p.localityOf(ctx, &p.pods[i])
 			request.Pods = append(request.Pods, pod)
 		}
 	}
