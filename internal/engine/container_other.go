@@ -7,3 +7,5 @@ package engine
 func hideEnvironment() error { return nil }
 
 func oomKills() int { return 0 }
+
+func reapDuring(work func() error) error { return work() }

@@ -75,7 +75,7 @@ func runContainer(ctx context.Context, command, path string, funcs step.Funcs) e
 		debug.SetMemoryLimit(int64(heapShare * float64(p.memory)))
 	}
 	if role := protocol.Role(command); role != protocol.TrackerRole {
-		return p.work(ctx, role)
+		return reapDuring(func() error { return p.work(ctx, role) })
 	}
 	return p.track(ctx)
 }

@@ -86,6 +86,31 @@ output: {uri: "s3://data/out/"}`)
 	}
 }
 
+func TestOrphansOfACommandAreReaped(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.put("in", "x\n")
+	s.start("orphans", `
+image: `+shellImage+`
+inputs: [{uri: "s3://data/in"}]
+mapper: {command: [abandon]}
+files:
+  - name: abandon
+    content: |
+      #!/bin/sh
+      orphans=$(for i in $(seq 20); do sleep 0.1 & echo $!; setsid sleep 0.1 & echo $!; done)
+      for pid in $orphans; do
+        while [ -e /proc/$pid ]; do sleep 0.1; done
+      done
+      echo reaped
+reducers: 0
+maxAttempts: 1
+progressTimeout: 30s
+output: {uri: "s3://data/out/"}`)
+	s.succeeded("orphans")
+	sameLines(t, s.output("out/"), "reaped\n")
+}
+
 func TestFailedCommandIsExplainedAndCommitsNothing(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
