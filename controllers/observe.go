@@ -107,21 +107,41 @@ func (p *runPod) trouble(now time.Time) *obstacle {
 	because := func(reason, detail string) *obstacle {
 		return &obstacle{reason: reason, message: strings.TrimSuffix(fmt.Sprintf("pod %s cannot start: %s: %s", p.Name, reason, detail), ": ")}
 	}
-	age, status := now.Sub(p.object.CreationTimestamp.Time), &p.object.Status
+	age := now.Sub(p.object.CreationTimestamp.Time)
 	if p.Node == "" {
 		if scheduled := condition(p.object, corev1.PodScheduled); age > placingPatience {
 			return because(cmp.Or(scheduled.Reason, "Unschedulable"), cmp.Or(scheduled.Message, "no scheduler has placed it"))
 		}
 		return nil
 	}
-	for _, container := range slices.Concat(status.InitContainerStatuses, status.ContainerStatuses) {
-		if w := container.State.Waiting; w != nil && w.Reason != "" && w.Reason != "ContainerCreating" && w.Reason != "PodInitializing" {
-			return because(w.Reason, w.Message)
-		}
+	if w := p.complaint(); w != nil {
+		return because(w.Reason, w.Message)
 	}
 	if age > startingPatience {
 		return &obstacle{reason: "PodStarting", message: fmt.Sprintf(
 			"pod %[1]s is slow to start, perhaps pulling its image or mounting a volume: see kubectl describe pod %[1]s", p.Name)}
 	}
 	return nil
+}
+
+// complaint returns the kubelet's reason for not starting a container, if it has given one.
+func (p *runPod) complaint() *corev1.ContainerStateWaiting {
+	for _, container := range slices.Concat(p.object.Status.InitContainerStatuses, p.object.Status.ContainerStatuses) {
+		if w := container.State.Waiting; w != nil && w.Reason != "" && w.Reason != "ContainerCreating" && w.Reason != "PodInitializing" {
+			return w
+		}
+	}
+	return nil
+}
+
+// awaitsNodeSince returns since when it has been up to the node to start or restart
+// the container. That is zero if the node has not taken the pod, or has said why it cannot.
+func (p *runPod) awaitsNodeSince() time.Time {
+	if exit := ownStatus(p.object).State.Terminated; exit != nil {
+		return exit.FinishedAt.Time
+	}
+	if taken := p.object.Status.StartTime; taken != nil && p.complaint() == nil {
+		return taken.Time
+	}
+	return time.Time{}
 }

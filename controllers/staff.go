@@ -28,6 +28,8 @@ type trackerHistory struct {
 	// unreachable stands until some tracker answers.
 	unreachable *obstacle
 	crashes     int
+	// slowStarts counts the pods that were replaced for not starting.
+	slowStarts int
 	// memory and avoid are for the next pod.
 	memory int64
 	avoid  []string
@@ -82,10 +84,15 @@ func (p *pass) staffCleanUp(ctx context.Context) error {
 // dismiss deletes the pods that will be of no more use.
 func (p *pass) dismiss(ctx context.Context) error {
 	tracker := p.tracker()
+	unwanted := map[string]bool{}
 	if tracker != nil && p.trackerLost(tracker) {
+		// No tracker would miss a worker that was still starting on the same bad node.
+		for i := range p.pods {
+			pod := &p.pods[i]
+			unwanted[pod.UID] = pod.State == protocol.PodStarting && slices.Contains(p.trackers.avoid, pod.Node)
+		}
 		tracker = nil
 	}
-	unwanted := map[string]bool{}
 	if reply := p.reply(); reply != nil && reply.Pods != nil {
 		for _, uid := range reply.Pods.Remove {
 			unwanted[uid] = true
@@ -123,7 +130,9 @@ func (p *pass) trackerLost(tracker *runPod) bool {
 		p.trackers.avoid = []string{tracker.Node}
 		p.trackerCrashed(tracker)
 		return true
-	case tracker.State != protocol.PodRunning || p.link == nil:
+	case tracker.State != protocol.PodRunning:
+		return p.trackerStuck(tracker)
+	case p.link == nil:
 		return false
 	}
 	link := p.link.state()
@@ -136,6 +145,19 @@ func (p *pass) trackerLost(tracker *runPod) bool {
 		p.trackers.avoid = []string{tracker.Node}
 	}
 	return silence > silenceLimit
+}
+
+// trackerStuck reports whether a tracker's node has taken too long to start it. A
+// dead node looks just like a slow pull, so each pod gets twice as long as the last.
+func (p *pass) trackerStuck(tracker *runPod) bool {
+	since := tracker.awaitsNodeSince()
+	if since.IsZero() || p.now.Sub(since) <= silenceLimit<<p.trackers.slowStarts {
+		return false
+	}
+	p.trackers.slowStarts++
+	p.trackers.avoid = []string{tracker.Node}
+	p.warn("TrackerNotStarted", "replacing tracker pod %s, which node %s has not started", tracker.Name, tracker.Node)
+	return true
 }
 
 func (p *pass) trackerCrashed(tracker *runPod) {
@@ -168,7 +190,7 @@ func (p *pass) hireWorkers(ctx context.Context, hadTracker bool) error {
 		demand = *reply.Pods
 	} else if p.status.Run.Epoch == 0 || !hadTracker && !p.committing() && p.count(isWorker) == 0 {
 		// Pods take seconds to start, so the first of each role starts beside the tracker.
-		demand.Map.Pods = 1
+		demand.Map.Pods, demand.AvoidNodes = 1, p.trackers.avoid
 		if !p.job.Spec.MapOnly() {
 			demand.Reduce.Pods = 1
 		}
