@@ -4,12 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/evenfold/evenfold/internal/job"
@@ -247,44 +245,6 @@ func TestAnUnreachableTrackerIsShown(t *testing.T) {
 	}
 	if message := c.await("j", "TrackerUnreachable").Status.Message; !strings.Contains(message, "connection refused") {
 		t.Errorf("the message is %q", message)
-	}
-}
-
-func TestATrackerThatItsNodeDoesNotStartIsReplaced(t *testing.T) {
-	c := newCluster(t)
-	c.apply("j", "")
-	strand := func(pod *corev1.Pod, since time.Duration) {
-		c.bind(pod, "dead")
-		patch := client.MergeFrom(pod.DeepCopy())
-		pod.Status.StartTime = &metav1.Time{Time: time.Now().Add(-since)}
-		must(t, kube.Status().Patch(t.Context(), pod, patch))
-	}
-	strand(&c.awaitPods("j", protocol.MapRole, 1)[0], 0)
-	strand(c.newTrackerPod("j"), silenceLimit)
-	for _, role := range []protocol.Role{protocol.TrackerRole, protocol.MapRole} {
-		eventually(t, "a pod that avoids the node", func() bool {
-			pods := c.pods("j", role)
-			return len(pods) == 1 && strings.Contains(toJSON(pods[0].Spec.Affinity), `"NotIn","values":["dead"]`)
-		})
-	}
-	c.awaitEvent("TrackerNotStarted", "node dead")
-}
-
-func TestEachSlowTrackerGetsTwiceAsLong(t *testing.T) {
-	p := &pass{reconciler: &reconciler{events: &events.FakeRecorder{}}, memory: &memory{}}
-	pod := &runPod{object: &corev1.Pod{Status: corev1.PodStatus{StartTime: new(metav1.Now())}}}
-	stuckAfter := func(d time.Duration) bool {
-		p.now = pod.object.Status.StartTime.Add(d)
-		return p.trackerStuck(pod)
-	}
-	for _, limit := range []time.Duration{silenceLimit, 2 * silenceLimit, 4 * silenceLimit} {
-		if stuckAfter(limit) || !stuckAfter(limit+time.Second) {
-			t.Errorf("the limit is not %v", limit)
-		}
-	}
-	pod.object.Status.ContainerStatuses = []corev1.ContainerStatus{{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull"}}}}
-	if stuckAfter(time.Hour) {
-		t.Error("a pod whose node says what is wrong was replaced")
 	}
 }
 

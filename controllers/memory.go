@@ -35,6 +35,8 @@ type runMemory struct {
 
 	trackers trackerHistory
 	locality localityMemo
+	// nodesChecked is when the nodes of slow workers were last read.
+	nodesChecked time.Time
 
 	// pausing and ending are when the operator began to suspend the run, and to wait for its end.
 	pausing, ending time.Time

@@ -135,12 +135,13 @@ func (p *runPod) complaint() *corev1.ContainerStateWaiting {
 }
 
 // awaitsNodeSince returns since when it has been up to the node to start or restart
-// the container. That is zero if the node has not taken the pod, or has said why it cannot.
+// the container. That is zero if it runs, or if the node has not taken the pod or has said what is wrong.
 func (p *runPod) awaitsNodeSince() time.Time {
-	if exit := ownStatus(p.object).State.Terminated; exit != nil {
-		return exit.FinishedAt.Time
+	own := ownStatus(p.object).State
+	if own.Terminated != nil {
+		return own.Terminated.FinishedAt.Time
 	}
-	if taken := p.object.Status.StartTime; taken != nil && p.complaint() == nil {
+	if taken := p.object.Status.StartTime; taken != nil && own.Running == nil && p.complaint() == nil {
 		return taken.Time
 	}
 	return time.Time{}

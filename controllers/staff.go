@@ -6,7 +6,10 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/evenfold/evenfold/internal/protocol"
 )
@@ -15,6 +18,8 @@ const (
 	// A tracker that has not answered for silenceShown is mentioned in the conditions, and after silenceLimit replaced.
 	silenceShown = 10 * time.Second
 	silenceLimit = 25 * time.Second
+	// nodeCheckInterval is how often the nodes of slow workers are read.
+	nodeCheckInterval = 10 * time.Second
 	// maxTrackerCrashes is how many tracker pods in a row may crash, with no task finished in between.
 	maxTrackerCrashes = 4
 	// createsPerPass keeps a large job from holding up its own status.
@@ -84,15 +89,11 @@ func (p *pass) staffCleanUp(ctx context.Context) error {
 // dismiss deletes the pods that will be of no more use.
 func (p *pass) dismiss(ctx context.Context) error {
 	tracker := p.tracker()
-	unwanted := map[string]bool{}
+	badNodes := p.deadNodes(ctx)
 	if tracker != nil && p.trackerLost(tracker) {
-		// No tracker would miss a worker that was still starting on the same bad node.
-		for i := range p.pods {
-			pod := &p.pods[i]
-			unwanted[pod.UID] = pod.State == protocol.PodStarting && slices.Contains(p.trackers.avoid, pod.Node)
-		}
-		tracker = nil
+		tracker, badNodes = nil, append(badNodes, p.trackers.avoid...)
 	}
+	unwanted := map[string]bool{}
 	if reply := p.reply(); reply != nil && reply.Pods != nil {
 		for _, uid := range reply.Pods.Remove {
 			unwanted[uid] = true
@@ -100,7 +101,9 @@ func (p *pass) dismiss(ctx context.Context) error {
 	}
 	return p.deletePods(ctx, func(pod *runPod) bool {
 		if pod.Role != protocol.TrackerRole {
-			return !pod.live() || unwanted[pod.UID] || pod.Outdated && pod.State != protocol.PodRunning
+			// A tracker notices the silence only of workers that run.
+			stranded := slices.Contains(badNodes, pod.Node)
+			return !pod.live() || unwanted[pod.UID] || pod.State != protocol.PodRunning && (pod.Outdated || stranded)
 		}
 		if pod.ignored {
 			p.trackers.avoid = []string{pod.Node}
@@ -111,6 +114,33 @@ func (p *pass) dismiss(ctx context.Context) error {
 		}
 		return pod != tracker
 	})
+}
+
+// deadNodes returns the nodes that keep a worker waiting and that Kubernetes has
+// lost touch with. Time alone says nothing here, since users' images may be huge.
+func (p *pass) deadNodes(ctx context.Context) (dead []string) {
+	if p.now.Sub(p.nodesChecked) < nodeCheckInterval {
+		return nil
+	}
+	suspects := map[string]bool{}
+	for i := range p.pods {
+		pod := &p.pods[i]
+		if since := pod.awaitsNodeSince(); isWorker(pod) && !since.IsZero() && p.now.Sub(since) > silenceLimit {
+			suspects[pod.Node], p.nodesChecked = true, p.now
+		}
+	}
+	for name := range suspects {
+		var node corev1.Node
+		if err := p.live.Get(ctx, client.ObjectKey{Name: name}, &node); apierrors.IsForbidden(err) {
+			break // The operator is confined to namespaces.
+		}
+		if slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionUnknown
+		}) {
+			dead = append(dead, name)
+		}
+	}
+	return dead
 }
 
 // trackerLost reports whether the tracker pod has to be replaced.

@@ -37,6 +37,8 @@ import (
 var (
 	kube     client.WithWatch
 	operator *envtest.AuthenticatedUser
+
+	operatorAccount = []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: "evenfold-system", Name: "evenfold"}}
 )
 
 func TestMain(m *testing.M) {
@@ -120,7 +122,7 @@ func newNamespace(t testing.TB) *cluster {
 	c.create(&rbacv1.RoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Name: "operator"},
 		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "evenfold-operator"},
-		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: "evenfold-system", Name: "evenfold"}},
+		Subjects:   operatorAccount,
 	})
 	return c
 }

@@ -30,7 +30,7 @@ rules:
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create, patch]
-  # For the zones of storage.locality. Only a ClusterRoleBinding grants this.
+  # For the zones of storage.locality, and to tell a dead node from a slow one. Only a ClusterRoleBinding grants this.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get]
