@@ -38,12 +38,24 @@ func (c *Client) Follow(ctx context.Context, applied Applied, show func(*v1alpha
 }
 
 func (c *Client) watchOnce(ctx context.Context, applied Applied, show func(*v1alpha1.MapReduceJob)) (*v1alpha1.MapReduceJob, error) {
-	// A watch would say nothing of a job that is gone already.
-	if err := c.jobs.Get().Namespace(applied.Namespace).Resource(jobResource).Name(applied.Name).Do(ctx).Error(); err != nil {
+	finished := func(j *v1alpha1.MapReduceJob) bool {
+		if j.Status.ObservedGeneration < applied.Generation {
+			return false
+		}
+		show(j)
+		return Settled(j)
+	}
+	// The present state comes from a get. A watch would say nothing of a job that is
+	// gone, and times out on a quiet one if the server's cache lags behind etcd.
+	var present v1alpha1.MapReduceJob
+	if err := c.jobs.Get().Namespace(applied.Namespace).Resource(jobResource).Name(applied.Name).Do(ctx).Into(&present); err != nil {
 		return nil, err
 	}
-	events, err := c.jobs.Get().Namespace(applied.Namespace).Resource(jobResource).
-		Param("fieldSelector", "metadata.name="+applied.Name).Param("watch", "true").Watch(ctx)
+	if finished(&present) {
+		return &present, nil
+	}
+	events, err := c.jobs.Get().Namespace(applied.Namespace).Resource(jobResource).Param("fieldSelector", "metadata.name="+applied.Name).
+		Param("resourceVersion", present.ResourceVersion).Param("watch", "true").Watch(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +67,7 @@ func (c *Client) watchOnce(ctx context.Context, applied Applied, show func(*v1al
 			return nil, apierrors.FromObject(event.Object)
 		case event.Type == watch.Deleted:
 			return nil, errDeleted
-		case j.Status.ObservedGeneration < applied.Generation:
-			continue
-		}
-		show(j)
-		if Settled(j) {
+		case finished(j):
 			return j, nil
 		}
 	}
