@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,7 +56,7 @@ func decodeDocuments(data []byte) ([]document, error) {
 		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, err
+			return nil, withLikelyCause(err, data)
 		}
 		doc := document{root: node.Content[0]}
 		if doc.root.Tag == "!!null" {
@@ -70,6 +71,26 @@ func decodeDocuments(data []byte) ([]document, error) {
 		}
 		documents = append(documents, doc)
 	}
+}
+
+// slips are what editors and web pages put in a manifest, and the parser's errors do not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile("(?m)^```"), "is a Markdown fence: remove it"},
+	{regexp.MustCompile(`(?m)^[^#\n]*\x{a0}`), "has a no-break space: type a plain one"},
+	{regexp.MustCompile(`(?m)^\t`), "is indented with a tab: use spaces"},
+}
+
+// withLikelyCause adds a slip to a syntax error. It is only a hint, since a script in a manifest may hold the same.
+func withLikelyCause(err error, data []byte) error {
+	for _, slip := range slips {
+		if at := slip.pattern.FindIndex(data); at != nil {
+			return fmt.Errorf("%w (line %d %s)", err, 1+bytes.Count(data[:at[0]], []byte("\n")), slip.advice)
+		}
+	}
+	return err
 }
 
 // yaml11Booleans are the words that kubectl, which reads YAML 1.1, takes for booleans.
