@@ -79,6 +79,10 @@ func testRefusals(f fixture) {
 	for _, command := range []string{"rerun", "describe", "logs", "cat", "report"} {
 		f.want("", command+" job", "error: namespace refusals has no MapReduceJob job")
 	}
+	for _, name := range []string{"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION"} {
+		f.Setenv(name, "")
+	}
+	f.want("", "cat s3://data/out/", "error: ", "AWS_ENDPOINT_URL or AWS_REGION")
 }
 
 func testFollow(f fixture) {

@@ -105,6 +105,10 @@ func OpenStore(spec *job.Spec) (store.Store, error) {
 		storage.Endpoint = cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
 		storage.Region = cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"))
 	}
+	if storage.Endpoint == "" && storage.Region == "" {
+		return nil, job.Fatalf(job.InvalidSpec,
+			"s3:// needs storage.endpoint or storage.region in a manifest, or AWS_ENDPOINT_URL or AWS_REGION in the environment")
+	}
 	secret, err := store.SecretFromEnv()
 	if err != nil {
 		return nil, err
