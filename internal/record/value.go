@@ -109,11 +109,24 @@ func SmallInt(data []byte, p Pair) (int64, bool) {
 	return int64(both >> 9), both&0x81ff == tagNumber
 }
 
+// SkipValue returns the offset after the value at data[at:].
+func SkipValue(data []byte, at int) int {
+	switch word := Load8(data[at:]); {
+	case word&0x81 == 0:
+		return at + 1 + int(byte(word)>>1)
+	case byte(word) == tagAbsent:
+		return at + 1
+	case word&(0x80|tagMask) == tagNumber && ^word&highBits>>8 != 0:
+		return at + 2 + bits.TrailingZeros64(^word&highBits>>8)/8
+	}
+	var v Value
+	return v.Decode(data, at)
+}
+
 // SkipValues returns the offset after the n values at data[at:].
 func SkipValues(data []byte, at, n int) int {
-	var v Value
 	for range n {
-		at = v.Decode(data, at)
+		at = SkipValue(data, at)
 	}
 	return at
 }

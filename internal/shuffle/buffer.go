@@ -2,32 +2,36 @@ package shuffle
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"github.com/evenfold/evenfold/internal/record"
 )
 
-// buffer holds records until they are sorted. Each is its two lengths, its key
-// and its value; sorting takes its entries from the room after the last one.
+// buffer holds records until they are sorted. Their bytes fill its room from the
+// front and their entries from the back. Sorting moves the entries in between.
 type buffer struct {
 	memory *slab
 	limit  int
-	arena  []byte
-	count  int
-	// common is the start that all keys share.
+	room   []byte
+	// used is the length of the records, and count their number.
+	used, count int
+	// common is the start that all keys share. An entry's word follows it, but
+	// the first stale entries were made while it was longer.
 	common []byte
+	stale  int
 	sorter radixSorter
 }
 
 const (
-	recordHeader = 8
-	// recordOverhead covers the header and two entries, since the sort is not in place.
-	recordOverhead = recordHeader + 2*entryBytes
-	// slack is for aligning the entries and reading the last key as whole words.
-	slack = 32
-	// firstArena spares a small task the whole buffer.
-	firstArena = 1 << 20
+	// recordOverhead is two entries, since the sort is not in place.
+	recordOverhead = 2 * entryBytes
+	// slack is for aligning the entries and reading the last record as whole words.
+	slack = 64
+	// firstRoom spares a small task the whole buffer.
+	firstRoom = 1 << 20
 )
+
+// entries returns the last n entries of the room, which run from the newest record to the oldest.
+func (b *buffer) entries(n int) []entry { return view[entry](b.room[len(b.room)-n*entryBytes:], n) }
 
 // add appends the records of a batch from index first on, as many as fit, and
 // returns the index after them. An empty buffer takes one record of any size.
@@ -37,8 +41,7 @@ func (b *buffer) add(batch *record.Batch, first int) int {
 		start = batch.Pairs[first-1].End
 	}
 	pairs := batch.Pairs[first:]
-	used := len(b.arena) + b.count*2*entryBytes
-	need := func(n int) int { return used + int(pairs[n-1].End-start) + n*recordOverhead }
+	need := func(n int) int { return b.used + int(pairs[n-1].End-start) + (b.count+n)*recordOverhead }
 	n := len(pairs)
 	for n > 0 && need(n) > b.limit && b.count+n > 1 {
 		n--
@@ -47,47 +50,47 @@ func (b *buffer) add(batch *record.Batch, first int) int {
 		return first
 	}
 	b.reserve(need(n))
-
-	at, arena, data := len(b.arena), b.arena[:cap(b.arena)], batch.Data
 	if b.count == 0 {
-		b.common = append(b.common[:0], data[start:min(pairs[0].KeyEnd, start+maxSeekKey)]...)
+		b.common = append(b.common[:0], batch.Data[start:min(pairs[0].KeyEnd, start+maxSeekKey)]...)
 	}
-	for _, p := range pairs[:n] {
-		binary.LittleEndian.PutUint64(arena[at:], uint64(p.KeyEnd-start)|uint64(p.End-start)<<32)
-		at += recordHeader
-		at += moveShort(arena[at:], data[start:p.End])
-		if key := data[start:p.KeyEnd]; len(b.common) > 0 && !bytes.HasPrefix(key, b.common) {
-			b.common = b.common[:commonPrefix(b.common, key)]
-		}
-		start = p.End
-	}
-	b.arena, b.count = arena[:at], b.count+n
+	b.addEntries(batch.Data, start, pairs[:n])
+	b.used += copy(b.room[b.used:], batch.Data[start:pairs[n-1].End])
+	b.count += n
 	return first + n
 }
 
-const (
-	shortMove       = 16
-	maxPrefetchSpan = 256
-)
-
-// moveShort is copy into a dst with room to spare, without a call for a short src.
-func moveShort(dst, src []byte) int {
-	if len(src) > shortMove || cap(src) < shortMove || len(dst) < shortMove {
-		return copy(dst, src)
+func (b *buffer) addEntries(data []byte, start uint32, pairs []record.Pair) {
+	entries, moved := b.entries(b.count + len(pairs))[:len(pairs)], uint32(b.used)-start
+	depth, head, mask := b.commonHead()
+	for i, p := range pairs {
+		key := data[start:p.KeyEnd]
+		if len(key) < depth || record.Load8(key)&mask != head || depth > 8 && !bytes.HasPrefix(key, b.common) {
+			b.common, b.stale = b.common[:commonPrefix(b.common, key)], b.count+i
+			depth, head, mask = b.commonHead()
+		}
+		entries[len(pairs)-1-i] = entry{keyWord(key, depth), start + moved, uint32(len(key))}
+		start = p.End
 	}
-	*(*[shortMove]byte)(dst) = [shortMove]byte(src[:shortMove])
-	return len(src)
+}
+
+// commonHead returns the length of the common start, and its first word under a mask.
+func (b *buffer) commonHead() (depth int, head, mask uint64) {
+	mask = shortMasks[min(len(b.common), 8)].low
+	return len(b.common), record.Load8(b.common) & mask, mask
 }
 
 func (b *buffer) reserve(need int) {
-	if need+slack <= cap(b.arena) {
+	if need+slack <= len(b.room) {
 		return
 	}
 	size := max(need, b.limit)
-	if need <= firstArena {
-		size = min(size, firstArena)
+	if need <= firstRoom {
+		size = min(size, firstRoom)
 	}
-	b.arena = append(b.memory.take(size + slack)[:0], b.arena...)
+	records, entries := b.room[:b.used], b.entries(b.count)
+	b.room = b.memory.take((size + slack + entryBytes - 1) &^ (entryBytes - 1))
+	copy(b.room, records)
+	copy(b.entries(b.count), entries)
 }
 
 func commonPrefix(a, b []byte) int {
@@ -98,22 +101,19 @@ func commonPrefix(a, b []byte) int {
 	return n
 }
 
+const maxPrefetchSpan = 256
+
 // sort returns the records in order and empties the buffer. They are valid until the next add.
 func (b *buffer) sort() *Sorted {
-	arena := b.arena[:cap(b.arena)]
-	room := view[entry](arena[(len(b.arena)+entryBytes-1)&^(entryBytes-1):], 2*b.count)
-	entries, depth := room[:b.count], len(b.common)
-	at := uint32(0)
-	for i := range entries {
-		lengths := binary.LittleEndian.Uint64(arena[at:])
-		at += recordHeader
-		entries[i] = entry{keyWord(arena[at:at+uint32(lengths)], depth), at, uint32(lengths)}
-		at += uint32(lengths >> 32)
+	both, depth := b.entries(2*b.count), len(b.common)
+	entries, newestFirst := both[:b.count], both[b.count:]
+	b.sorter.arena = b.room
+	for i := b.count - b.stale; i < b.count; i++ {
+		newestFirst[i].word = keyWord(b.sorter.key(newestFirst[i]), depth)
 	}
-	b.sorter.arena, b.sorter.entries, b.sorter.spare = arena, entries, room[b.count:]
-	b.sorter.sort(depth)
+	b.sorter.sort(entries, newestFirst, depth)
 	// moveShort reads past the end of a short key or value.
-	span := min(len(b.arena)/b.count+shortMove/2, maxPrefetchSpan)
-	b.arena, b.count = b.arena[:0], 0
-	return &Sorted{arena: arena[:at], entries: entries, span: span}
+	sorted := &Sorted{arena: b.room[:b.used], entries: entries, span: min(b.used/b.count+shortMove/2, maxPrefetchSpan)}
+	b.used, b.count, b.stale = 0, 0, 0
+	return sorted
 }

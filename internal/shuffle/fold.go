@@ -30,7 +30,7 @@ func FoldDistinct() Fold {
 		seen := map[string]struct{}{}
 		folded = folded[:0]
 		for at := 0; at < len(values); {
-			value := values[at:record.SkipValues(values, at, 1)]
+			value := values[at:record.SkipValue(values, at)]
 			if _, again := seen[string(value)]; !again {
 				seen[string(value)] = struct{}{}
 				folded = append(folded, value...)

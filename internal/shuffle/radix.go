@@ -54,33 +54,53 @@ type bucket struct{ from, to, depth int }
 
 func (s *radixSorter) key(e entry) []byte { return s.arena[e.at : e.at+e.keyLen] }
 
-// sort orders entries whose words are loaded from depth.
-func (s *radixSorter) sort(depth int) {
-	s.schedule(bucket{0, len(s.entries), depth})
+// sort fills entries with those of newestFirst, in order, and uses up the
+// latter. Their words are loaded from depth.
+func (s *radixSorter) sort(entries, newestFirst []entry, depth int) {
+	s.entries, s.spare = entries, newestFirst
+	first, _ := pickDigit(varyingBits(newestFirst), len(entries))
+	starts := count(&s.counts[0], newestFirst, &first)
+	for _, e := range slices.Backward(newestFirst) {
+		next := &starts[first.of(e.word)]
+		entries[*next] = e
+		*next++
+	}
+	s.scheduleParts(bucket{0, len(entries), depth}, starts[:1<<first.bits])
 	for len(s.pending) > 0 {
 		b := s.pending[len(s.pending)-1]
 		s.pending = s.pending[:len(s.pending)-1]
 		entries := s.entries[b.from:b.to]
-		var varying uint64
-		first := entries[0].word
-		for i := range entries {
-			varying |= entries[i].word ^ first
-		}
-		switch {
+		switch varying := varyingBits(entries); {
 		case varying == 0:
 			s.descend(b)
 		case len(entries) <= cachedEntries:
 			s.sortByTwoDigits(b, varying)
 		default:
 			high, _ := pickDigit(varying, len(entries))
-			from := b.from
-			for _, end := range s.sortByDigit(entries, high) {
-				s.schedule(bucket{from, b.from + int(end), b.depth})
-				from = b.from + int(end)
-			}
+			s.scheduleParts(b, s.sortByDigit(entries, high))
 		}
 	}
 	s.sortSmall()
+}
+
+func varyingBits(entries []entry) (varying uint64) {
+	first := entries[0].word
+	for i := range entries {
+		varying |= entries[i].word ^ first
+	}
+	return varying
+}
+
+// scheduleParts takes the places within b at which its parts end.
+func (s *radixSorter) scheduleParts(b bucket, ends []uint32) {
+	from := b.from
+	for _, end := range ends {
+		to := b.from + int(end)
+		if to-from > 1 {
+			s.schedule(bucket{from, to, b.depth})
+		}
+		from = to
+	}
 }
 
 // sortByTwoDigits takes the lower digit first. That second pass costs less than
@@ -92,15 +112,38 @@ func (s *radixSorter) sortByTwoDigits(b bucket, varying uint64) {
 	spare := s.spare[:len(entries)]
 	scatter(spare, entries, &low, count(&s.counts[0], entries, &low))
 	scatter(entries, spare, &high, count(&s.counts[1], spare, &high))
-	from := 0
-	for i := 1; i <= len(entries); i++ {
-		if i == len(entries) || (entries[i].word^entries[i-1].word)&^varying != 0 {
-			if i-from > 1 {
-				s.schedule(bucket{b.from + from, b.from + i, b.depth})
-			}
-			from = i
+	tied := func(i int) bool { return (entries[i].word^entries[i-1].word)&^varying == 0 }
+	for to := nextUnsettled(entries, 1, varying, b.depth); to < len(entries); to = nextUnsettled(entries, to+1, varying, b.depth) {
+		from := to
+		for from > 0 && tied(from) {
+			from--
+		}
+		for to < len(entries) && tied(to) {
+			to++
+		}
+		s.schedule(bucket{b.from + from, b.from + to, b.depth})
+	}
+}
+
+// nextUnsettled returns the first entry from i on that ties with the one before
+// but for the unsorted bits, and is not known to have the same key. Repeated
+// keys come too irregularly for a branch of their own.
+func nextUnsettled(entries []entry, i int, unsorted uint64, depth int) int {
+	for ; i < len(entries); i++ {
+		a, b := entries[i-1], entries[i]
+		goesOn := uint64(depth+8-int(b.keyLen)) >> 63
+		differs := a.word ^ b.word | uint64(a.keyLen^b.keyLen) | goesOn
+		if isZero((a.word^b.word)&^unsorted) > isZero(differs) {
+			break
 		}
 	}
+	return i
+}
+
+// isZero returns 1 or 0 without a branch.
+func isZero(x uint64) uint64 {
+	_, borrow := bits.Sub64(x, 1, 0)
+	return borrow
 }
 
 func (s *radixSorter) schedule(b bucket) {

@@ -2,7 +2,6 @@ package shuffle
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"github.com/evenfold/evenfold/internal/record"
 )
@@ -45,7 +44,7 @@ func (s *Sorted) Next() *record.Chunk {
 func (s *Sorted) Err() error { return nil }
 
 func (s *Sorted) record(e entry) []byte {
-	return s.arena[e.at : e.at+binary.LittleEndian.Uint32(s.arena[e.at-4:])]
+	return s.arena[e.at:record.SkipValue(s.arena, int(e.at+e.keyLen))]
 }
 
 func (s *Sorted) advance() bool {
@@ -101,7 +100,7 @@ func (s *Sorted) prefetch() {
 	if from := s.next + prefetchAhead; from+prefetchBatch <= len(s.entries) {
 		var offsets [prefetchBatch]uint32
 		for i := range offsets {
-			offsets[i] = s.entries[from+i].at - 4
+			offsets[i] = s.entries[from+i].at
 		}
 		prefetch(s.arena, offsets[:], s.span)
 	}

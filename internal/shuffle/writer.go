@@ -107,6 +107,17 @@ func (w *runWriter) add(c *chunk) {
 	w.out = out[:at]
 }
 
+const shortMove = 16
+
+// moveShort is copy into a dst with room to spare, without a call for a short src.
+func moveShort(dst, src []byte) int {
+	if len(src) > shortMove || cap(src) < shortMove || len(dst) < shortMove {
+		return copy(dst, src)
+	}
+	*(*[shortMove]byte)(dst) = [shortMove]byte(src[:shortMove])
+	return len(src)
+}
+
 // addSeekPoint names the new block by as little of its first key as tells it
 // from the last block. A block whose key would be too long goes without.
 func (w *runWriter) addSeekPoint(c *chunk) {
