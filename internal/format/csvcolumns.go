@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -10,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/evenfold/evenfold/internal/record"
 )
 
 // pick decides which cells make a record: those selected, or else all. Column
@@ -170,9 +173,10 @@ func isAddress(text []byte) bool {
 }
 
 func countDigits(text []byte) int {
-	n := 0
-	for n < len(text) && text[n]-'0' <= 9 {
-		n++
+	for n := 0; n < len(text); n += 8 {
+		if others := record.NonDigits(record.Load8(text[n:])); others != 0 {
+			return min(n+bits.TrailingZeros64(others)/8, len(text))
+		}
 	}
-	return n
+	return len(text)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/evenfold/evenfold/internal/record"
 	"github.com/evenfold/evenfold/internal/scan"
 )
@@ -36,10 +38,25 @@ type jsonParser struct {
 	// mask marks the stringStops of the line from base on.
 	base int
 	mask uint64
+	// The lines of a file mostly repeat their names. So names holds, at the hash
+	// of each, the one that last came after it, and last is the latest hash.
+	names [1 << 8]jsonName
+	last  uint8
 }
 
+// jsonName is a member's name that has been checked and looked up.
+type jsonName struct {
+	// text runs from the opening quote to the colon.
+	text          []byte
+	parent, child *jsonPath
+	hash          uint8
+}
+
+// maxKnownName bounds the memory that names take.
+const maxKnownName = 128
+
 func (p *jsonParser) parse(line []byte) error {
-	p.plain, p.tooDeep, p.base = true, false, -scan.Width
+	p.plain, p.tooDeep, p.base, p.last = true, false, -scan.Width, 0
 	end := p.value(line, skipSpace(line, 0), &p.root, 0)
 	if end >= 0 {
 		if end = skipSpace(line, end); end == len(line) {
@@ -92,9 +109,13 @@ func (p *jsonParser) container(line []byte, at int, path *jsonPath, depth int) i
 	for index := 0; ; index++ {
 		var child *jsonPath
 		if isObject {
-			if at, child = p.name(line, at, path); at < 0 {
+			known := &p.names[p.last]
+			if len(known.text) > 0 && known.parent == path && bytes.HasPrefix(line[at:], known.text) {
+				at, child, p.last = at+len(known.text), known.child, known.hash
+			} else if at, child = p.name(line, at, path, depth); at < 0 {
 				return at
 			}
+			at = skipSpace(line, at)
 		} else if path != nil {
 			child = path.element(index)
 		}
@@ -113,7 +134,7 @@ func (p *jsonParser) container(line []byte, at int, path *jsonPath, depth int) i
 }
 
 // name reads a member's name and colon, and returns the child of path that it names.
-func (p *jsonParser) name(line []byte, at int, path *jsonPath) (end int, child *jsonPath) {
+func (p *jsonParser) name(line []byte, at int, path *jsonPath, depth int) (end int, child *jsonPath) {
 	if byteAt(line, at) != '"' {
 		return ^at, nil
 	}
@@ -130,7 +151,12 @@ func (p *jsonParser) name(line []byte, at int, path *jsonPath) (end int, child *
 	if end = skipSpace(line, end); byteAt(line, end) != ':' {
 		return ^end, nil
 	}
-	return skipSpace(line, end+1), child
+	if text := line[at : end+1]; len(text) <= maxKnownName {
+		known := &p.names[p.last]
+		p.last = uint8(xxhash.Sum64(text)) + uint8(depth)
+		*known = jsonName{append(known.text[:0], text...), path, child, p.last}
+	}
+	return end + 1, child
 }
 
 func (p *jsonParser) quoted(line []byte, at int) int {

@@ -49,11 +49,19 @@ func ParseNumber(text []byte) (Number, error) {
 	return Number{Big: &big}, err
 }
 
+const zeroDigits = 0x3030303030303030
+
+// NonDigits has its lowest set bit in the first of a word's bytes that is not a digit.
+func NonDigits(word uint64) uint64 {
+	word ^= zeroDigits
+	return (word | (word + 0x7676767676767676)) & highBits
+}
+
 func parseSmall(text []byte) (coef int64, scale int32, ok bool) {
 	if n := len(text); n > 0 && n <= 8 {
 		// Eight digits at once, with zeros shifted in before them.
-		digits := (Load8(text) ^ 0x3030303030303030) << (64 - 8*n)
-		if (digits|(digits+0x7676767676767676))&highBits == 0 {
+		if word := Load8(text); NonDigits(word)<<(64-8*n) == 0 {
+			digits := (word ^ zeroDigits) << (64 - 8*n)
 			digits = digits * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
 			digits = digits * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
 			return int64(digits * (1 + 10000<<32) >> 32), 0, true
