@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/evenfold/evenfold/internal/format"
 	"github.com/evenfold/evenfold/internal/job"
@@ -16,7 +17,8 @@ const (
 	// loggedBadRecords is how many of its skipped records a task names in its log.
 	loggedBadRecords = 10
 	// copiedBytes is the room for a copy of a record.
-	copiedBytes = 64 << 10
+	copiedBytes  = 64 << 10
+	remindPeriod = 10 * time.Millisecond
 )
 
 // mapping is one map task. As a format.Sink it takes records to a mapper that is a Go function.
@@ -36,8 +38,10 @@ type mapping struct {
 	printed format.Lines
 	// copied holds the record that a user's function is given.
 	copied []byte
-	// stopped says, more cheaply than ctx, that it is cancelled.
-	stopped atomic.Bool
+	// due says that it is time to show progress and look at ctx, which would cost
+	// too much after every record. reminder sets it.
+	due      atomic.Bool
+	reminder *time.Timer
 }
 
 // Map reads the task's split through its mapper. The caller flushes out.
@@ -88,7 +92,8 @@ func (m *mapping) byFunction(s job.Step) (err error) {
 		return err
 	}
 	m.mapper, m.copied = mapper, make([]byte, 0, copiedBytes)
-	defer context.AfterFunc(m.ctx, func() { m.stopped.Store(true) })()
+	m.reminder = time.AfterFunc(0, func() { m.due.Store(true) })
+	defer m.reminder.Stop()
 	if err := m.eachObject(func() error { return m.reader.Read(m.ctx, m.object, userSink{m}) }); err != nil {
 		return err
 	}
@@ -141,9 +146,13 @@ func (u userSink) Take(b *format.Batch) (err error) {
 				return err
 			}
 		}
-		m.task.Meter.Beats.Add(1)
-		if m.stopped.Load() {
-			return m.ctx.Err()
+		if m.due.Load() {
+			m.due.Store(false)
+			m.reminder.Reset(remindPeriod)
+			m.task.Meter.Beats.Add(1)
+			if err := m.ctx.Err(); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
