@@ -58,6 +58,11 @@ func (s *radixSorter) key(e entry) []byte { return s.arena[e.at : e.at+e.keyLen]
 // latter. Their words are loaded from depth.
 func (s *radixSorter) sort(entries, newestFirst []entry, depth int) {
 	s.entries, s.spare = entries, newestFirst
+	if s.cameInOrder(newestFirst, depth) {
+		copy(entries, newestFirst)
+		slices.Reverse(entries)
+		return
+	}
 	first, _ := pickDigit(varyingBits(newestFirst), len(entries))
 	starts := count(&s.counts[0], newestFirst, &first)
 	for _, e := range slices.Backward(newestFirst) {
@@ -81,6 +86,16 @@ func (s *radixSorter) sort(entries, newestFirst []entry, depth int) {
 		}
 	}
 	s.sortSmall()
+}
+
+// cameInOrder holds for sorted input, and for what most combiners write.
+func (s *radixSorter) cameInOrder(newestFirst []entry, depth int) bool {
+	for i := len(newestFirst) - 1; i > 0; i-- {
+		if s.less(newestFirst[i-1], newestFirst[i], depth) {
+			return false
+		}
+	}
+	return true
 }
 
 func varyingBits(entries []entry) (varying uint64) {
@@ -173,15 +188,16 @@ func (s *radixSorter) insertionSort(b bucket) {
 	entries := s.entries[b.from:b.to]
 	for i := 1; i < len(entries); i++ {
 		e, j := entries[i], i
-		for ; j > 0; j-- {
-			before := entries[j-1]
-			if e.word > before.word || e.word == before.word && !s.tailLess(e, before, b.depth+8) {
-				break
-			}
-			entries[j] = before
+		for ; j > 0 && s.less(e, entries[j-1], b.depth); j-- {
+			entries[j] = entries[j-1]
 		}
 		entries[j] = e
 	}
+}
+
+// less compares two entries whose words are loaded from depth.
+func (s *radixSorter) less(a, b entry, depth int) bool {
+	return a.word < b.word || a.word == b.word && s.tailLess(a, b, depth+8)
 }
 
 // tailLess compares two keys that agree up to depth, where they are that long.
