@@ -20,7 +20,7 @@ import (
 
 // directory is the store of this machine's files. It never syncs: a job that
 // the machine's crash interrupts is run again.
-type directory struct{}
+type directory struct{ cache *pageCache }
 
 func (directory) Remote(string) bool { return false }
 
@@ -106,7 +106,7 @@ func fileETag(info fs.FileInfo) string {
 	return fmt.Sprintf("%x-%x-%x", inode, info.ModTime().UnixNano(), info.Size())
 }
 
-func (directory) Open(ctx context.Context, obj Object, offset, length int64) (io.ReadCloser, error) {
+func (d directory) Open(ctx context.Context, obj Object, offset, length int64) (io.ReadCloser, error) {
 	file, err := os.Open(obj.URI)
 	if err != nil {
 		if target, linkErr := os.Readlink(obj.URI); linkErr == nil && isMissing(err) {
@@ -114,7 +114,7 @@ func (directory) Open(ctx context.Context, obj Object, offset, length int64) (io
 		}
 		return nil, fileError(err)
 	}
-	reader := &fileReader{ctx: ctx, file: file, etag: obj.ETag, offset: offset, end: offset + length}
+	reader := &fileReader{ctx: ctx, file: file, etag: obj.ETag, offset: offset, end: offset + length, cache: d.cache, cached: offset}
 	if err := reader.checkVersion(); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
@@ -126,6 +126,9 @@ type fileReader struct {
 	file        *os.File
 	etag        string
 	offset, end int64
+	cache       *pageCache
+	// cached is the offset from which what was read is still in the page cache.
+	cached int64
 }
 
 func (r *fileReader) Read(p []byte) (int, error) {
@@ -147,6 +150,7 @@ func (r *fileReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	r.offset += int64(n)
+	r.cached = r.cache.release(r.file, r.cached, r.offset)
 	return n, nil
 }
 

@@ -31,12 +31,15 @@ func (d directory) Put(ctx context.Context, path string, data []byte) error {
 	return w.Close()
 }
 
-func (directory) Create(ctx context.Context, path string, _ int64) (Writer, error) {
+func (d directory) Create(ctx context.Context, path string, _ int64) (Writer, error) {
 	file, _, err := createPending(path)
 	if err != nil {
 		return nil, err
 	}
-	publish := func() error { return fileError(os.Rename(file.Name(), path)) }
+	publish := func(size int64) error {
+		d.cache.scratchBytes.Add(size)
+		return fileError(os.Rename(file.Name(), path))
+	}
 	return &fileWriter{ctx: ctx, file: file, finish: publish}, nil
 }
 
@@ -68,7 +71,7 @@ func (d directory) Fill(ctx context.Context, up *Upload, _ int64) (Writer, error
 	if err != nil {
 		return nil, fileError(err)
 	}
-	record := func() error {
+	record := func(int64) error {
 		filled, err := d.Stat(ctx, file.Name())
 		up.Size, up.ETag = filled.Size, filled.ETag
 		return err
@@ -109,7 +112,8 @@ func (d directory) Abort(ctx context.Context, up Upload) error {
 type fileWriter struct {
 	ctx    context.Context
 	file   *os.File
-	finish func() error
+	size   int64
+	finish func(size int64) error
 	// err is the first failure, after which the file must not be published.
 	err   error
 	ended bool
@@ -121,6 +125,7 @@ func (w *fileWriter) Write(p []byte) (n int, _ error) {
 	}
 	if w.err == nil {
 		n, w.err = w.file.Write(p)
+		w.size += int64(n)
 	}
 	return n, fileError(w.err)
 }
@@ -133,7 +138,7 @@ func (w *fileWriter) Close() error {
 		w.err = w.file.Close()
 	}
 	if w.err == nil {
-		w.err = w.finish()
+		w.err = w.finish(w.size)
 	}
 	if w.err = fileError(w.err); w.err != nil {
 		w.Abort()

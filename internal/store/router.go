@@ -21,14 +21,15 @@ func New(storage job.Storage, secret Secret) (Store, error) { return NewVia("", 
 // NewVia is like New, but connects to address, the near end of a tunnel, while
 // it still calls the store by its own name in signatures and in TLS.
 func NewVia(address string, storage job.Storage, secret Secret) (Store, error) {
+	local := directory{new(pageCache)}
 	if storage.Endpoint == "" && storage.Region == "" {
-		return &router{}, nil
+		return &router{local: local}, nil
 	}
 	remote, err := newS3(address, storage, secret, defaultTiming)
 	if err != nil {
 		return nil, err
 	}
-	return &router{remote: remote}, nil
+	return &router{local, remote}, nil
 }
 
 // router hands each call to the store that its URI belongs to.
