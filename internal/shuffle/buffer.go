@@ -113,7 +113,7 @@ func (b *buffer) sort() *Sorted {
 	}
 	b.sorter.sort(entries, newestFirst, depth)
 	// moveShort reads past the end of a short key or value.
-	sorted := &Sorted{arena: b.room[:b.used], entries: entries, span: min(b.used/b.count+shortMove/2, maxPrefetchSpan)}
+	sorted := &Sorted{arena: b.room[:b.used], entries: entries, span: min(b.used/b.count+shortMove, maxPrefetchSpan)}
 	b.used, b.count, b.stale = 0, 0, 0
 	return sorted
 }

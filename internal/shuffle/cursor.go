@@ -70,6 +70,9 @@ type cursor struct {
 	at    int
 	// Chunks need comparing with the range only in its first and last blocks.
 	beforeStart, nearEnd bool
+	// crowded says that the open blocks are too many for the processor to see
+	// that each is read in order, or to keep them in its cache.
+	crowded bool
 
 	run    protocol.Run
 	within protocol.Range
@@ -119,7 +122,11 @@ func (c *cursor) advance() bool {
 		if c.at == len(c.block) && !c.nextBlock() {
 			return false
 		}
-		c.at = c.decode(c.block, c.at, c.run.Order)
+		start := c.at
+		c.at = c.decode(c.block, start, c.run.Order)
+		if c.crowded {
+			prefetchNext(c.block, c.at, min(c.at-start, maxPrefetchSpan))
+		}
 		if c.beforeStart {
 			skip := c.before(c.within.From)
 			if skip == c.count {
@@ -135,6 +142,12 @@ func (c *cursor) advance() bool {
 		}
 		return c.count > 0
 	}
+}
+
+// prefetchNext fetches the chunk at block[at:] and the head of the one after, if they are of that size.
+func prefetchNext(block []byte, at, size int) {
+	const line = 64
+	prefetch(block, []uint32{uint32(at + line)}, size)
 }
 
 // before returns how many of the chunk's values lie before p.

@@ -15,6 +15,8 @@ const (
 	cursorBits   = 16
 	cursorMask   = 1<<cursorBits - 1
 	exhausted    = ^uint64(0)
+
+	uncrowdedCursors = 8
 )
 
 // loserTree merges cursors with one comparison for each level of the tree.
@@ -31,6 +33,7 @@ func (t *loserTree) start(cursors []*cursor) {
 	n := len(cursors)
 	*t = loserTree{cursors: cursors, losers: make([]head, n), skip: maxSeekKey}
 	for _, c := range cursors {
+		c.crowded = n > uncrowdedCursors
 		t.skip = min(t.skip, commonPrefix(cursors[0].common, c.common))
 	}
 	if within := cursors[0].within; !within.Open {

@@ -29,7 +29,7 @@ type Sampler struct {
 func NewSampler(run protocol.Run, grouping record.Grouping, recordWeight int64, most int) *Sampler {
 	// Each run starts its steps at another offset, so that their errors cancel.
 	start := rand.NewPCG(uint64(run.Order), 0).Uint64() >> 2
-	return &Sampler{grouping: grouping, input: run.Input, recordWeight: recordWeight, most: most, at: start, next: start}
+	return &Sampler{grouping: grouping, input: run.Input, recordWeight: recordWeight, most: most, at: start, next: start, samples: make([]protocol.Sample, 0, most+1)}
 }
 
 func (s *Sampler) add(c *chunk) {
@@ -69,15 +69,16 @@ func (s *Sampler) describe(c *chunk, emittedKey []byte) protocol.Sample {
 		sample.GroupLen = len(s.grouping.Group(c.Key))
 		sample.Label = bytes.Clone(clip(s.grouping.Label(emittedKey)))
 	}
-	sample.Key = append([]byte{}, c.Key[:min(len(c.Key), maxSeekKey)]...)
+	sample.Key = c.Key[:min(len(c.Key), maxSeekKey)]
 	sample.GroupLen = min(sample.GroupLen, maxSeekKey)
 	return sample
 }
 
-// Samples returns the samples of the finished run.
+// Samples returns the samples of the finished run, whose buffer must not have
+// been reused. Only now are the keys copied, since most samples are dropped.
 func (s *Sampler) Samples() []protocol.Sample {
 	for i := range s.samples {
-		s.samples[i].Step = s.step
+		s.samples[i].Step, s.samples[i].Key = s.step, append([]byte{}, s.samples[i].Key...)
 	}
 	return s.samples
 }
