@@ -78,12 +78,9 @@ type cursor struct {
 	within protocol.Range
 	// common is the start that all of the run's keys share.
 	common []byte
-	// lastSeek is the offset of the last seek point before the range's end.
-	lastSeek int64
-	// No reader of another range needs the bytes from ownFrom to ownTo.
-	ownFrom, ownTo int64
-	blocks         blockReader
-	err            error
+	stretch
+	blocks blockReader
+	err    error
 }
 
 func (c *cursor) open(ctx context.Context, source *Source, run protocol.Run, within protocol.Range) error {
@@ -92,28 +89,8 @@ func (c *cursor) open(ctx context.Context, source *Source, run protocol.Run, wit
 		return err
 	}
 	*c = cursor{run: run, within: within, beforeStart: true, blocks: blockReader{stored: c.blocks.stored, plain: c.blocks.plain}}
-	from, to := int64(0), run.Size-run.IndexSize
-	c.ownFrom, c.ownTo = to, to
-	common, at := decodeBytes(index, 0)
-	c.common = bytes.Clone(common)
-	for at < len(index) {
-		var point seekPoint
-		point, at = decodeSeekPoint(index, at)
-		if !within.Open && point.Compare(within.To) >= 0 {
-			to = point.offset
-			break
-		}
-		if point.Compare(within.From) >= 0 {
-			c.ownFrom = min(c.ownFrom, point.offset)
-		}
-		if c.lastSeek = point.offset; point.Compare(within.From) <= 0 {
-			from = point.offset
-		}
-	}
-	if !within.Open {
-		c.ownTo = c.lastSeek
-	}
-	return c.blocks.open(ctx, source.store, run, from, to)
+	c.stretch, c.common = index.locate(within, run.Size-run.IndexSize), bytes.Clone(index.common)
+	return c.blocks.open(ctx, source.store, run, c.from, c.to)
 }
 
 // advance moves to the next chunk and reports whether there is one.

@@ -19,7 +19,7 @@ type Source struct {
 	store store.Store
 
 	mutex      sync.Mutex
-	indexes    map[string][]byte
+	indexes    map[string]*runIndex
 	indexBytes int
 	// idle cursors keep their buffers for the next Reader.
 	idle []*cursor
@@ -31,9 +31,9 @@ const (
 )
 
 // NewSource returns a Source that reads from st.
-func NewSource(st store.Store) *Source { return &Source{store: st, indexes: map[string][]byte{}} }
+func NewSource(st store.Store) *Source { return &Source{store: st, indexes: map[string]*runIndex{}} }
 
-func (s *Source) index(ctx context.Context, run protocol.Run) ([]byte, error) {
+func (s *Source) index(ctx context.Context, run protocol.Run) (*runIndex, error) {
 	s.mutex.Lock()
 	index, known := s.indexes[run.URI]
 	s.mutex.Unlock()
@@ -45,15 +45,16 @@ func (s *Source) index(ctx context.Context, run protocol.Run) ([]byte, error) {
 	if err := blocks.open(ctx, s.store, run, run.Size-run.IndexSize, run.Size); err != nil {
 		return nil, err
 	}
-	index, err := blocks.next()
+	data, err := blocks.next()
 	if err != nil {
 		return nil, err
 	}
+	index = parseIndex(data)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.indexBytes += len(index); s.indexBytes > maxIndexCacheBytes {
+	if s.indexBytes += index.bytes(); s.indexBytes > maxIndexCacheBytes {
 		clear(s.indexes)
-		s.indexBytes = len(index)
+		s.indexBytes = index.bytes()
 	}
 	s.indexes[run.URI] = index
 	return index, nil

@@ -84,34 +84,3 @@ func (c *chunk) decode(block []byte, at int, runOrder int64) int {
 func (c *chunk) position() protocol.Position {
 	return protocol.Position{Key: c.Key, Order: c.order, Index: c.index}
 }
-
-// seekPoint says that the records from offset on are those from Position on.
-type seekPoint struct {
-	protocol.Position
-	offset int64
-}
-
-func appendBytes(dst, b []byte) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(b))), b...)
-}
-
-func decodeBytes(data []byte, at int) ([]byte, int) {
-	n, at := record.Uvarint(data, at)
-	return data[at : at+int(n)], at + int(n)
-}
-
-func (p seekPoint) appendTo(dst []byte) []byte {
-	dst = appendBytes(dst, p.Key)
-	for _, n := range []int64{p.Order, p.Index, p.offset} {
-		dst = binary.AppendUvarint(dst, uint64(n))
-	}
-	return dst
-}
-
-func decodeSeekPoint(index []byte, at int) (seekPoint, int) {
-	key, at := decodeBytes(index, at)
-	order, at := record.Uvarint(index, at)
-	nth, at := record.Uvarint(index, at)
-	offset, at := record.Uvarint(index, at)
-	return seekPoint{protocol.Position{Key: key, Order: int64(order), Index: int64(nth)}, int64(offset)}, at
-}
