@@ -237,6 +237,21 @@ func TestATrackerOutOfMemoryGetsMoreUntilTheJobFails(t *testing.T) {
 	c.awaitTidy("j")
 }
 
+func TestAnImageWithNoEntryPointIsNamedAsTheCause(t *testing.T) {
+	c := newCluster(t)
+	c.apply("j", "{image: mine, mapper: {function: words}}")
+	for range maxTrackerCrashes {
+		pod := c.newTrackerPod("j")
+		c.bind(pod, "a-node")
+		c.report(pod, "", corev1.ContainerStatus{RestartCount: 1, State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
+			ExitCode: 128, Reason: "StartError", Message: `exec: "tracker": executable file not found in $PATH`,
+		}}})
+	}
+	if message := c.await("j", "TrackerCrashed").Status.Message; !strings.Contains(message, "an entry point that calls mr.Main") {
+		t.Errorf("the message is %q", message)
+	}
+}
+
 func TestAnUnreachableTrackerIsShown(t *testing.T) {
 	c := newCluster(t)
 	c.apply("j", "")

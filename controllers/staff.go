@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -201,6 +203,9 @@ func (p *pass) trackerCrashed(tracker *runPod) {
 		cause = "ran out of memory: raise tracker.resources or tracker.maxMemory"
 	case tracker.LastExit.Code == 0:
 		cause = "exited with code 0: the image's entry point must call mr.Main"
+	case strings.Contains(tracker.LastExit.Message, strconv.Quote(string(protocol.TrackerRole))):
+		// With no entry point, the runtime takes the first argument for the program.
+		cause += " (the image needs an entry point that calls mr.Main)"
 	}
 	p.fail("TrackerCrashed", fmt.Sprintf("%d tracker pods crashed in a row; the last %s", p.trackers.crashes, cause))
 }
