@@ -22,7 +22,7 @@ func (r *Reader) readFixedLength(c *cursor, sink Sink) error {
 			return err
 		}
 		if len(c.data) < size {
-			return sink.Bad(c.offset, fmt.Errorf("the file ends with %d bytes, short of fixedLength.recordBytes (%d)", len(c.data), size))
+			return sink.Bad(c.offset, fmt.Errorf("the last record has %d of the %d bytes that fixedLength.recordBytes asks for", len(c.data), size))
 		}
 		batch.Data, batch.Records = c.data, batch.Records[:0]
 		at := 0

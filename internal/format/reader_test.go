@@ -190,7 +190,7 @@ func TestStoreFaultIsNeitherAnEndNorBlamedOnTheFile(t *testing.T) {
 func TestFixedLength(t *testing.T) {
 	r := reading{input: job.Input{Format: job.FixedLength, FixedLength: &job.FixedLengthSize{RecordBytes: 4}}}
 	r.expectAtEverySplit(t, "\xff\xfe\r\n\n\n\n\nabcd", "\xff\xfe\r\n", "\n\n\n\n", "abcd")
-	r.expectAtEverySplit(t, "abcdef", "abcd", "bad: the file ends with 2 bytes, short of fixedLength.recordBytes (4)")
+	r.expectAtEverySplit(t, "abcdef", "abcd", "bad: the last record has 2 of the 4 bytes that fixedLength.recordBytes asks for")
 	r.expect(t, files{"/a.gz": gzipOf("abcdefgh")}, "abcd", "efgh")
 }
 
