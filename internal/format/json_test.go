@@ -43,13 +43,16 @@ func TestJSONLines(t *testing.T) {
 }
 
 // FuzzJSON compares the parser with encoding/json.
+// FuzzJSON parses two lines, since the parser remembers the names of the first.
 func FuzzJSON(f *testing.F) {
 	for _, seed := range []string{`{"a":{"b":"x\n\ud800\u0041"},"c":[1,-0.5e+3,null,true]}`, `{"a":{"b":1},"a":{}}`, `[01]`, `"\u12"`, `{"a":{"b":[{}]}} `} {
-		f.Add([]byte(seed))
+		f.Add([]byte(seed), []byte(seed))
+		f.Add([]byte(`{"c":{"b":2},"\u0061" : {"b":"y"}}`), []byte(seed))
 	}
-	f.Fuzz(func(t *testing.T, line []byte) {
+	f.Fuzz(func(t *testing.T, earlier, line []byte) {
 		selection := Selection{Names: []string{"a.b"}}
 		p, _ := newJSONParser(selection.Names)
+		_ = p.parse(earlier)
 		if err := p.parse(line); (err == nil) != json.Valid(line) {
 			t.Fatalf("parse(%q) = %v", line, err)
 		} else if err != nil || !utf8.Valid(line) {

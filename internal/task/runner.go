@@ -67,7 +67,8 @@ type attempt struct {
 	ctx    context.Context
 	task   *step.Task
 	result protocol.Result
-	spent  []string
+	// spending becomes spent if the attempt succeeds.
+	spending []string
 }
 
 // Run runs a task. A task that makes a part writes it to part.
@@ -92,7 +93,7 @@ func (r *Runner) Run(ctx context.Context, t protocol.Task, part io.Writer, meter
 		err = fmt.Errorf("unknown kind of task %q", t.Kind)
 	}
 	if err == nil {
-		r.spent = a.spent
+		r.spent = a.spending
 	}
 	return a.result, err
 }
