@@ -49,31 +49,32 @@ func (s *Set) matchPortably(block *[Width]byte) (mask uint64) {
 	return mask
 }
 
+// stride bounds the spare room that AppendIndexes leaves.
+const stride = 64 * Width
+
 // AppendIndexes appends the index of every byte of text that is in the set.
 func (s *Set) AppendIndexes(dst []uint32, text []byte) []uint32 {
-	for at := 0; at < len(text); at += Width {
-		var mask uint64
-		if len(text)-at >= Width {
-			mask = s.match((*[Width]byte)(text[at:]))
-		} else {
-			mask = s.Mask(text[at:])
+	for at := 0; at < len(text); {
+		n, find := min(len(text)-at, stride)&^(Width-1), s.indexes
+		if n == 0 {
+			n, find = len(text)-at, s.indexesPortably
 		}
-		dst = slices.Grow(dst, Width)
-		n, base := len(dst), uint32(at)
-		dst = dst[:n+bits.OnesCount64(mask)]
-		// Writing four, needed or not, makes the loop's length predictable.
-		for {
-			four := (*[4]uint32)(dst[n : n+4])
-			four[0], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-			four[1], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-			four[2], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-			four[3], mask = base+uint32(bits.TrailingZeros64(mask)), mask&(mask-1)
-			if n += 4; mask == 0 {
-				break
-			}
-		}
+		dst = slices.Grow(dst, n)
+		dst = dst[:len(dst)+find(dst[len(dst):len(dst)+n], text[at:at+n], uint32(at))]
+		at += n
 	}
 	return dst
+}
+
+// indexesPortably fills dst with indexes that count from base, and returns their number.
+func (s *Set) indexesPortably(dst []uint32, text []byte, base uint32) (n int) {
+	for at := 0; at < len(text); at += Width {
+		for mask := s.Mask(text[at:]); mask != 0; mask &= mask - 1 {
+			dst[n] = base + uint32(at+bits.TrailingZeros64(mask))
+			n++
+		}
+	}
+	return n
 }
 
 // Contains reports whether any byte of text is in the set.

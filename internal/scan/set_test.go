@@ -28,6 +28,9 @@ func checkAgainstLoops(t *testing.T, members string, text []byte) {
 	if got := s.AppendIndexes(nil, text); !slices.Equal(got, indexes) {
 		t.Errorf("indexes of %q in %q = %v, want %v", members, text, got, indexes)
 	}
+	if got := make([]uint32, len(text)); !slices.Equal(got[:s.indexesPortably(got, text, 0)], indexes) {
+		t.Errorf("portable indexes of %q in %q = %v, want %v", members, text, got, indexes)
+	}
 	if got := s.Contains(text); got != (indexes != nil) {
 		t.Errorf("Contains of %q in %q = %v", members, text, got)
 	}
@@ -58,6 +61,7 @@ func TestSetAgreesWithPlainLoops(t *testing.T) {
 }
 
 func FuzzSet(f *testing.F) {
+	f.Add("a", bytes.Repeat([]byte("a"), 2*stride+1))
 	f.Add(Spaces, []byte(strings.Repeat("some words\tof\xff text ", 8)))
 	f.Fuzz(checkAgainstLoops)
 }
