@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 
@@ -43,17 +44,6 @@ type jsonParser struct {
 	names [1 << 8]jsonName
 	last  uint8
 }
-
-// jsonName is a member's name that has been checked and looked up.
-type jsonName struct {
-	// text runs from the opening quote to the colon.
-	text          []byte
-	parent, child *jsonPath
-	hash          uint8
-}
-
-// maxKnownName bounds the memory that names take.
-const maxKnownName = 128
 
 func (p *jsonParser) parse(line []byte) error {
 	p.plain, p.tooDeep, p.base, p.last = true, false, -scan.Width, 0
@@ -110,7 +100,7 @@ func (p *jsonParser) container(line []byte, at int, path *jsonPath, depth int) i
 		var child *jsonPath
 		if isObject {
 			known := &p.names[p.last]
-			if len(known.text) > 0 && known.parent == path && bytes.HasPrefix(line[at:], known.text) {
+			if known.parent == path && known.isAt(line, at) {
 				at, child, p.last = at+len(known.text), known.child, known.hash
 			} else if at, child = p.name(line, at, path, depth); at < 0 {
 				return at
@@ -154,7 +144,8 @@ func (p *jsonParser) name(line []byte, at int, path *jsonPath, depth int) (end i
 	if text := line[at : end+1]; len(text) <= maxKnownName {
 		known := &p.names[p.last]
 		p.last = uint8(xxhash.Sum64(text)) + uint8(depth)
-		*known = jsonName{append(known.text[:0], text...), path, child, p.last}
+		known.parent, known.child, known.hash = path, child, p.last
+		known.setText(text)
 	}
 	return end + 1, child
 }
@@ -196,6 +187,17 @@ func literal(line []byte, at int, word string) int {
 }
 
 func number(line []byte, at int) int {
+	// Most numbers are short integers, which end within a word or two.
+	if cap(line)-at >= 16 && byteAt(line, at)-'1' < 9 {
+		head := (*[16]byte)(line[at : at+16])
+		n := bits.TrailingZeros64(record.NonDigits(binary.LittleEndian.Uint64(head[:]))) / 8
+		if n == 8 {
+			n += bits.TrailingZeros64(record.NonDigits(binary.LittleEndian.Uint64(head[8:]))) / 8
+		}
+		if next := byteAt(line, at+n); next == ',' || next == '}' || next == ']' {
+			return at + n
+		}
+	}
 	if byteAt(line, at) == '-' {
 		at++
 	}
