@@ -6,6 +6,7 @@ package record
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/evenfold/evenfold/internal/job"
@@ -146,12 +147,12 @@ func (e *Emitter) EmitInt(key []byte, n int64) {
 	if len(key) >= e.vetFrom && !e.vet(key, len(key)) {
 		return
 	}
-	if e.layout == Lines || uint64(n) >= 64 {
+	if e.layout == Lines || uint64(n) > math.MaxInt8 {
 		EmitNumber(e, key, Number{Coef: n}, 1)
 		return
 	}
 	data := appendShort(e.batch.Data, key)
-	e.add(append(data, tagNumber, byte(n<<1)), len(data))
+	e.add(append(data, tagNumber, byte(n)), len(data))
 }
 
 // EmitNumber writes n as the outcome of combining count values.

@@ -54,7 +54,7 @@ const zeroDigits = 0x3030303030303030
 // NonDigits has its lowest set bit in the first of a word's bytes that is not a digit.
 func NonDigits(word uint64) uint64 {
 	word ^= zeroDigits
-	return (word | (word + 0x7676767676767676)) & highBits
+	return (word | (word + 0x7676767676767676)) & 0x8080808080808080
 }
 
 func parseSmall(text []byte) (coef int64, scale int32, ok bool) {

@@ -32,9 +32,10 @@ func TestNumbersAsPeopleTypeThem(t *testing.T) {
 func TestEveryCoefficientSurvivesEncoding(t *testing.T) {
 	for shift := range 64 {
 		for _, coef := range []int64{math.MaxInt64 >> shift, math.MinInt64 >> shift, 0x5a5a5a5a5a5a5a5a >> shift} {
-			encoded := record.AppendNumber(nil, coef, 2)
+			scale := int32(shift % 3 * 9)
+			encoded := record.AppendNumber(nil, coef, scale)
 			var v record.Value
-			if end := v.Decode(append(encoded, 0xff, 0xff), 0); v.Coef != coef || v.Scale != 2 || end != len(encoded) {
+			if end := v.Decode(append(encoded, 0xff, 0xff), 0); v.Coef != coef || v.Scale != scale || end != len(encoded) || record.SkipValue(encoded, 0) != end {
 				t.Errorf("%d came back as %+v, ending at %d of %d", coef, v, end, len(encoded))
 			}
 		}

@@ -9,11 +9,12 @@ import (
 // is twice the length of the text that follows. An odd one has one of these
 // tags in its low bits and the named argument above them.
 const (
-	tagNumber = 1 // scale; the coefficient follows, zigzag-encoded
+	tagNumber = 1 // one less than the bytes of the coefficient that follows, little-endian
 	tagTally  = 3 // how many values were combined into the value that follows
 	tagAbsent = 5
-	tagKeyed  = 7 // length of the record's own key, which follows, then its value
-	tagRepeat = 9 // how many more times the value that follows was emitted
+	tagKeyed  = 7  // length of the record's own key, which follows, then its value
+	tagRepeat = 9  // how many more times the value that follows was emitted
+	tagScale  = 11 // scale of the number that follows, unless that is 0
 	tagBits   = 4
 	tagMask   = 1<<tagBits - 1
 )
@@ -45,23 +46,11 @@ func Uvarint(data []byte, at int) (uint64, int) {
 	}
 }
 
-// coefficient reads a zigzag varint with no branch on its length, which
-// varies too much from one number to the next to be predicted.
-func coefficient(data []byte, at int) (int64, int) {
-	var x uint64
-	if word := Load8(data[at:]); word&highBits != highBits {
-		size := bits.TrailingZeros64(^word&highBits) + 1
-		word &= ^uint64(0) >> (64 - size)
-		word = word&0x007f007f007f007f | word&0x7f007f007f007f00>>1
-		word = word&0x00003fff00003fff | word&0x3fff00003fff0000>>2
-		x, at = word&0x0fffffff|word>>32<<28, at+size/8
-	} else {
-		x, at = Uvarint(data, at)
-	}
-	return int64(x>>1) ^ -int64(x&1), at
+// coefficient returns the signed number in the lowest 1+more bytes of word.
+func coefficient(word uint64, more int) int64 {
+	unused := (56 - 8*more) & 63
+	return int64(word<<unused) >> unused
 }
-
-const highBits = 0x8080808080808080
 
 // Load8 returns b's first eight bytes, little-endian. Those past len(b) are unspecified.
 func Load8(b []byte) uint64 {
@@ -75,7 +64,7 @@ func Load8(b []byte) uint64 {
 
 // Decode reads the value at data[at:] and returns the offset after it.
 func (v *Value) Decode(data []byte, at int) int {
-	v.Key, v.Count, v.Repeats = nil, 1, 0
+	v.Key, v.Count, v.Repeats, v.Scale = nil, 1, 0, 0
 	for {
 		var head uint64
 		head, at = Uvarint(data, at)
@@ -86,9 +75,10 @@ func (v *Value) Decode(data []byte, at int) int {
 		}
 		switch arg := int(head >> tagBits); head & tagMask {
 		case tagNumber:
-			v.Text, v.IsNumber, v.Scale = nil, true, int32(arg)
-			v.Coef, at = coefficient(data, at)
-			return at
+			v.Text, v.IsNumber, v.Coef = nil, true, coefficient(Load8(data[at:]), arg)
+			return at + 1 + arg
+		case tagScale:
+			v.Scale = int32(arg)
 		case tagAbsent:
 			v.Text, v.IsNumber = nil, false
 			return at
@@ -102,23 +92,33 @@ func (v *Value) Decode(data []byte, at int) int {
 	}
 }
 
-// SmallInt returns the value of a batch's record if that is an integer that
-// encodes to one byte. Otherwise it returns some small number and false.
-func SmallInt(data []byte, p Pair) (int64, bool) {
-	both := binary.LittleEndian.Uint16(data[p.KeyEnd : p.KeyEnd+2])
-	return int64(both >> 9), both&0x81ff == tagNumber
+// Int returns the value of a batch's record if that is an integer. Otherwise it returns some number and false.
+func Int(data []byte, p Pair) (int64, bool) {
+	value := (*[9]byte)(data[p.KeyEnd : p.KeyEnd+9])
+	return coefficient(binary.LittleEndian.Uint64(value[1:]), int(value[0]>>tagBits)), value[0]&tagMask == tagNumber
 }
+
+// valueSizes holds the size of a value by its first byte, or 0 if that does not tell.
+var valueSizes = func() (sizes [256]uint8) {
+	for length := range uint8(64) {
+		sizes[length<<1] = 1 + length
+	}
+	for more := range uint8(8) {
+		sizes[more<<tagBits|tagNumber] = 2 + more
+	}
+	sizes[tagAbsent] = 1
+	return sizes
+}()
 
 // SkipValue returns the offset after the value at data[at:].
 func SkipValue(data []byte, at int) int {
-	switch word := Load8(data[at:]); {
-	case word&0x81 == 0:
-		return at + 1 + int(byte(word)>>1)
-	case byte(word) == tagAbsent:
-		return at + 1
-	case word&(0x80|tagMask) == tagNumber && ^word&highBits>>8 != 0:
-		return at + 2 + bits.TrailingZeros64(^word&highBits>>8)/8
+	if size := valueSizes[data[at]]; size != 0 {
+		return at + int(size)
 	}
+	return skipByDecoding(data, at)
+}
+
+func skipByDecoding(data []byte, at int) int {
 	var v Value
 	return v.Decode(data, at)
 }
@@ -141,7 +141,11 @@ func AppendText(dst, text []byte) []byte {
 
 // AppendNumber encodes coef / 10^scale.
 func AppendNumber(dst []byte, coef int64, scale int32) []byte {
-	return binary.AppendVarint(binary.AppendUvarint(dst, uint64(scale)<<tagBits|tagNumber), coef)
+	if scale != 0 {
+		dst = binary.AppendUvarint(dst, uint64(scale)<<tagBits|tagScale)
+	}
+	more := bits.Len64(uint64(coef^coef>>63)) / 8
+	return binary.LittleEndian.AppendUint64(append(dst, byte(more<<tagBits|tagNumber)), uint64(coef))[:len(dst)+2+more]
 }
 
 // AppendTally says that the value appended next stands for count values.

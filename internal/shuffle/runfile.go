@@ -16,9 +16,12 @@ import (
 //	chunk   key length, length of the values with two flags, [count], [order, index], key, values
 //	index   the start that all keys share, then seek points: key, order, index, offset of a block
 //
-// All other numbers are varints. A run lives no longer than its job, so the
-// format has no version.
+// All other numbers are varints.
 const (
+	// layout seeds the checksums. Raise it with any change to runs or to the
+	// encoding of values: a run from another build is then made again, not misread.
+	layout = 1
+
 	blockBytes  = 64 << 10
 	blockHeader = 12
 	// maxBlockBytes is far above the largest record with its sort key.
@@ -36,7 +39,8 @@ var ErrDamaged = errors.New("the run is missing or corrupt")
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-func checksum(parts ...[]byte) (sum uint32) {
+func checksum(parts ...[]byte) uint32 {
+	sum := uint32(layout)
 	for _, part := range parts {
 		sum = crc32.Update(sum, castagnoli, part)
 	}

@@ -6,10 +6,10 @@ func (t *table) foldNumbers(data []byte, start uint32, pairs []record.Pair) {
 	adds, counts := t.op == record.Sum || t.op == record.Mean, t.op == record.Count
 	slots, keys, offsets := t.slots, t.keys[:len(pairs)], t.offsets[:len(pairs)]
 	for i, p := range pairs {
-		// Nearly always the key is known and its value a small integer or none.
+		// Nearly always the key is known and its value an integer or none.
 		if s := atHome(slots, keys[i], offsets[i]); s != nil && byte(s.tally) == 0 {
-			small, isSmall := record.SmallInt(data, p)
-			if sum, fits := record.AddInts(s.coef, small); fits && (isSmall && adds || counts) {
+			n, isInt := record.Int(data, p)
+			if sum, fits := record.AddInts(s.coef, n); fits && (isInt && adds || counts) {
 				s.coef = sum
 				s.tally += oneValue
 				start = p.End
