@@ -26,15 +26,12 @@ func keyWord(key []byte, depth int) uint64 {
 
 const (
 	insertionSortMax = 24
-	maxDigitBits     = 12
 	// cachedEntries fit in the processor's own cache, with their spare room.
 	cachedEntries = 1 << 15
 	// tailBatch keys are fetched at once, tailSpan bytes of each.
 	tailBatch = 64
 	tailSpan  = 32
 )
-
-type histogram [1 << maxDigitBits]uint32
 
 // radixSorter is a stable radix sort that starts at the most significant bits.
 type radixSorter struct {
@@ -66,9 +63,7 @@ func (s *radixSorter) sort(entries, newestFirst []entry, depth int) {
 	first, _ := pickDigit(varyingBits(newestFirst), len(entries))
 	starts := count(&s.counts[0], newestFirst, &first)
 	for _, e := range slices.Backward(newestFirst) {
-		next := &starts[first.of(e.word)]
-		entries[*next] = e
-		*next++
+		entries[starts.take(first.of(e.word))] = e
 	}
 	s.scheduleParts(bucket{0, len(entries), depth}, starts[:1<<first.bits])
 	for len(s.pending) > 0 {
@@ -235,59 +230,6 @@ func (s *radixSorter) descend(b bucket) {
 		}
 	}
 	s.schedule(b)
-}
-
-// digit gathers bits from up to three bytes of a word. Text uses few of a
-// byte's bits, so one pass sorts by two letters or three decimal digits.
-type digit struct {
-	shifts [3]uint8
-	masks  [3]uint64
-	bits   int
-}
-
-func (d *digit) of(word uint64) uint64 {
-	return (word>>(d.shifts[0]&63)&d.masks[0] | word>>(d.shifts[1]&63)&d.masks[1] | word>>(d.shifts[2]&63)&d.masks[2]) & (1<<maxDigitBits - 1)
-}
-
-// pickDigit takes the highest varying bits, as many as suit that many entries, and returns the rest.
-func pickDigit(varying uint64, entries int) (d digit, rest uint64) {
-	var lows, widths [3]int
-	budget := min(maxDigitBits, bits.Len(uint(entries)))
-	for i := 0; i < 3 && varying != 0 && d.bits < budget; i++ {
-		top := bits.Len64(varying)
-		widths[i] = min((top-1)%8+1, budget-d.bits)
-		lows[i] = top - widths[i]
-		varying &= 1<<lows[i] - 1
-		d.bits += widths[i]
-	}
-	below := d.bits
-	for i, width := range widths {
-		below -= width
-		d.shifts[i], d.masks[i] = uint8(lows[i]-below), (1<<width-1)<<below
-	}
-	return d, varying
-}
-
-// count fills h with where each value of d starts, once entries are sorted by it.
-func count(h *histogram, entries []entry, d *digit) *histogram {
-	used := h[:1<<d.bits]
-	clear(used)
-	for i := range entries {
-		h[d.of(entries[i].word)]++
-	}
-	var start uint32
-	for i, n := range used {
-		used[i], start = start, start+n
-	}
-	return h
-}
-
-func scatter(dst, src []entry, d *digit, starts *histogram) {
-	for _, e := range src {
-		next := &starts[d.of(e.word)]
-		dst[*next] = e
-		*next++
-	}
 }
 
 // sortByDigit returns where each value of d ends.
