@@ -1,5 +1,7 @@
 package record
 
+import "encoding/binary"
+
 // Op is a way to fold numbers that gives the same result in any order and grouping.
 type Op uint8
 
@@ -48,6 +50,41 @@ func (t *Total) Add(v *Value) error {
 		t.Number = t.Number.Add(n)
 	}
 	return nil
+}
+
+// AddGroup folds in the rest of g's values.
+func (t *Total) AddGroup(g *Group) error {
+	for {
+		if g.value.Repeats == 0 {
+			if g.at = t.AddLeadingInts(g.values, g.at); g.at == len(g.values) && g.nextChunk() {
+				continue
+			}
+		}
+		v := NextValue(g)
+		if v == nil {
+			return nil
+		}
+		if err := t.Add(v); err != nil {
+			return BadValue(g, err)
+		}
+	}
+}
+
+// AddLeadingInts adds the plain integers at values[at:] to a sum of integers, with
+// less work than decoding each. It returns the offset of the first value that it left.
+func (t *Total) AddLeadingInts(values []byte, at int) int {
+	if t.Op != Sum || t.Number.Scale != 0 || t.Number.Big != nil {
+		return at
+	}
+	for at < len(values) && values[at]&tagMask == tagNumber && cap(values)-at > 8 {
+		more := int(values[at] >> tagBits)
+		sum, fits := AddInts(t.Number.Coef, coefficient(binary.LittleEndian.Uint64(values[at+1:at+9]), more))
+		if !fits {
+			break
+		}
+		t.Number.Coef, t.Values, at = sum, t.Values+1, at+2+more
+	}
+	return at
 }
 
 // Tally returns the count that a partial total must carry: a later Mean or

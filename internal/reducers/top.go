@@ -37,7 +37,7 @@ func top(limitArg string) (record.Pass, error) {
 		}
 		err := record.Reducer(func(g *record.Group, _ *record.Emitter) error {
 			t := record.Total{Op: record.Sum}
-			err := addAll(&t, g)
+			err := t.AddGroup(g)
 			if !hasBar || byRank(ranked{g.Key(), t.Number}, best[limit-1]) < 0 {
 				best = append(best, ranked{bytes.Clone(g.Key()), t.Number})
 			}

@@ -14,13 +14,13 @@ func totalling(op record.Op) Builtin {
 	}
 	b.Partial = record.Reducer(func(g *record.Group, out *record.Emitter) error {
 		t := record.Total{Op: op}
-		err := addAll(&t, g)
+		err := t.AddGroup(g)
 		record.EmitNumber(out, g.Key(), t.Number, t.Tally())
 		return err
 	}).Pass
 	b.Final = record.Reducer(func(g *record.Group, out *record.Emitter) error {
 		t := record.Total{Op: op}
-		err := addAll(&t, g)
+		err := t.AddGroup(g)
 		switch op {
 		case record.Count:
 			t.Number = record.Number{Coef: t.Values}
@@ -31,15 +31,6 @@ func totalling(op record.Op) Builtin {
 		return err
 	}).Pass
 	return b
-}
-
-func addAll(t *record.Total, g *record.Group) error {
-	for v := record.NextValue(g); v != nil; v = record.NextValue(g) {
-		if err := t.Add(v); err != nil {
-			return record.BadValue(g, err)
-		}
-	}
-	return nil
 }
 
 // extraPlaces is how many more decimal places a mean may have than its values.

@@ -11,7 +11,7 @@ func FoldNumbers(op record.Op) Fold {
 	return func(values []byte) ([]byte, int64) {
 		var v record.Value
 		total := record.Total{Op: op}
-		for at := 0; at < len(values); {
+		for at := total.AddLeadingInts(values, 0); at < len(values); {
 			at = v.Decode(values, at)
 			_ = total.Add(&v) // only a non-number is an error
 		}
