@@ -117,6 +117,8 @@ func (p *pass) createPods(ctx context.Context, n int, order podOrder) (err error
 	order.spec, order.frozen = &p.job.Spec, p.recipe
 	order.workerImage, order.configMap, order.keySecret = p.status.Run.WorkerImage, p.runName(), p.secretName()
 	owners := []metav1.OwnerReference{*metav1.NewControllerRef(p.job, v1alpha1.GroupVersion.WithKind(v1alpha1.Kind))}
+	// Clusters that police this field refuse it for up to 30 s after the CRD is installed. The finalizer holds the job instead.
+	owners[0].BlockOwnerDeletion = nil
 	if p.deleting() {
 		owners = p.ownedByConfig() // The garbage collector would take a pod of the job's at once.
 	}

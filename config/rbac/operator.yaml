@@ -16,7 +16,7 @@ rules:
     resources: [mapreducejobs]
     verbs: [get, list, watch, patch]
   - apiGroups: [evenfold.dev]
-    resources: [mapreducejobs/status, mapreducejobs/finalizers]
+    resources: [mapreducejobs/status]
     verbs: [update]
   - apiGroups: [""]
     resources: [pods]
