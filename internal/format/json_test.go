@@ -43,7 +43,7 @@ func TestJSONLines(t *testing.T) {
 }
 
 // FuzzJSON compares the parser with encoding/json.
-// FuzzJSON parses two lines, since the parser remembers the names of the first.
+// It parses an earlier line first, since the parser remembers names.
 func FuzzJSON(f *testing.F) {
 	for _, seed := range []string{`{"a":{"b":"x\n\ud800\u0041"},"c":[1,-0.5e+3,null,true]}`, `{"a":{"b":1},"a":{}}`, `[01]`, `"\u12"`, `{"a":{"b":[{}]}} `} {
 		f.Add([]byte(seed), []byte(seed))
