@@ -1,3 +1,5 @@
+//go:build !purego
+
 #include "textflag.h"
 
 DATA constants<>+0(SB)/8, $0x8040201008040201

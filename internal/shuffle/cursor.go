@@ -123,8 +123,7 @@ func (c *cursor) advance() bool {
 
 // prefetchNext fetches the chunk at block[at:] and the head of the one after, if they are of that size.
 func prefetchNext(block []byte, at, size int) {
-	const line = 64
-	prefetch(block, []uint32{uint32(at + line)}, size)
+	prefetch(block, []uint32{uint32(at + cacheLine)}, size)
 }
 
 // before returns how many of the chunk's values lie before p.

@@ -1,3 +1,5 @@
+//go:build !purego
+
 package shuffle
 
 // prefetch starts loading the span bytes at each offset of memory into the

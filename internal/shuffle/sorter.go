@@ -38,18 +38,21 @@ type Sorter struct {
 // bypassRecords makes the next trial of the table cost about a hundredth of the time between.
 const bypassRecords = 256 * trialKeys
 
+// hugeBatch is the size from which a batch holds a record that the table could only copy.
+const hugeBatch = 1 << 20
+
 // NewSorter returns a Sorter that works in memory.
 func NewSorter(memory *Memory, options SortOptions) *Sorter {
 	s := &Sorter{options: options, buffer: buffer{memory: &memory.records, limit: options.Limit}}
 	if options.Op != record.NoOp || options.Repeats {
-		s.table = newTable(options.Op, record.NewEmitter(record.SinkFunc(s.store), record.Encoded), &memory.slots, options.TableLimit)
+		s.table = newTable(options.Op, record.NewEmitter(record.SinkFunc(s.store), record.Encoded), &memory.table, options.TableLimit)
 	}
 	return s
 }
 
 // Write takes a batch.
 func (s *Sorter) Write(batch *record.Batch) error {
-	if s.table == nil || s.bypass > 0 {
+	if s.table == nil || s.bypass > 0 || len(batch.Data) > hugeBatch && s.options.Op != record.NoOp {
 		s.bypass -= len(batch.Pairs)
 		return s.store(batch)
 	}

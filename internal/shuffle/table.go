@@ -17,7 +17,7 @@ type table struct {
 	op record.Op
 	// out takes the totals, and the records that the table cannot hold.
 	out      *record.Emitter
-	memory   *[2]slab
+	memory   *tableMemory
 	maxSlots int
 
 	slots []slot
@@ -59,7 +59,7 @@ const (
 	trialKeys = 1 << 15
 )
 
-func newTable(op record.Op, out *record.Emitter, memory *[2]slab, limit int) *table {
+func newTable(op record.Op, out *record.Emitter, memory *tableMemory, limit int) *table {
 	t := &table{op: op, out: out, memory: memory, maxSlots: 1 << bits.Len(uint(max(limit/slotBytes/2, 2*probeBatch)))}
 	t.allocate(min(firstSlots, t.maxSlots))
 	return t
@@ -67,7 +67,7 @@ func newTable(op record.Op, out *record.Emitter, memory *[2]slab, limit int) *ta
 
 func (t *table) allocate(slots int) {
 	t.side = 1 - t.side
-	t.slots = view[slot](t.memory[t.side].take(slots*slotBytes), slots)
+	t.slots = view[slot](t.memory.slots[t.side].take(slots*slotBytes), slots)
 	clear(t.slots)
 }
 
@@ -106,7 +106,7 @@ func (t *table) add(batch *record.Batch) (pays bool) {
 		start, pairs = pairs[n-1].End, pairs[n:]
 		if t.used*2 >= len(t.slots) && len(t.slots) < t.maxSlots {
 			t.grow()
-		} else if t.used*2 >= len(t.slots) || len(t.longKeys) >= t.maxSlots*slotBytes/2 {
+		} else if t.used*2 >= len(t.slots) || len(t.longKeys) >= t.maxLongKeyBytes() {
 			pays = t.seen >= 2*t.misses
 			t.drain()
 		}
@@ -135,14 +135,14 @@ func (t *table) locate(data []byte, start uint32, pairs []record.Pair) {
 		keys[i], offsets[i] = k, uint32(k.hash())&mask*slotBytes
 		start = p.End
 	}
-	prefetch(t.memory[t.side].bytes, offsets, 1)
+	prefetch(t.memory.slots[t.side].bytes, offsets, 1)
 	if longest > 0 {
-		t.prefetchLongKeys(keys, int(min(longest, maxPrefetchSpan)))
+		t.fetchLongKeys(keys, int(min(longest, maxPrefetchSpan)))
 	}
 }
 
-// prefetchLongKeys starts fetching the stored keys that these will be compared with.
-func (t *table) prefetchLongKeys(keys []tableKey, span int) {
+// fetchLongKeys fetches the stored keys that these will be compared with.
+func (t *table) fetchLongKeys(keys []tableKey, span int) {
 	var stored [probeBatch]uint32
 	found := stored[:0]
 	for i, k := range keys {
@@ -157,7 +157,7 @@ func (t *table) prefetchLongKeys(keys []tableKey, span int) {
 			found = append(found, uint32(s.high))
 		}
 	}
-	prefetch(t.longKeys, found, span)
+	touch(t.longKeys, found, span)
 }
 
 // atHome returns the slot of a short key that sits where its hash points, as frequent ones do.
@@ -171,6 +171,9 @@ func atHome(slots []slot, k tableKey, offset uint32) *slot {
 // claim gives a key the empty slot s.
 func (t *table) claim(s *slot, k tableKey, key []byte) {
 	if k.high >= longMark {
+		if t.longKeys == nil {
+			t.longKeys = t.memory.longKeys.take(t.maxLongKeyBytes() + probeBatch*maxLongKey)[:0]
+		}
 		k.high |= uint64(len(t.longKeys))
 		t.longKeys = append(t.longKeys, key...)
 	}
@@ -193,6 +196,8 @@ func (t *table) find(k tableKey, offset uint32, key []byte, scale byte) *slot {
 		}
 	}
 }
+
+func (t *table) maxLongKeyBytes() int { return t.maxSlots * slotBytes / 2 }
 
 func (t *table) longKey(k tableKey) []byte {
 	return t.longKeys[uint32(k.high):][:k.high>>32&0xffff]
