@@ -34,6 +34,7 @@ func commandEnv(environ, passed []string) []string {
 type slot struct {
 	run     *protocol.RunFile
 	store   store.Store
+	reaper  *task.Reaper
 	funcs   step.Funcs
 	environ []string
 	workDir string
@@ -43,7 +44,7 @@ func (s slot) newRunner(ctx context.Context, stderr io.Writer) (worker.Runner, e
 	if err := step.PlaceFiles(ctx, s.store, &s.run.Spec, s.workDir); err != nil {
 		return nil, err
 	}
-	runner, err := task.NewRunner(&s.run.Spec, s.store, step.Host{
+	runner, err := task.NewRunner(&s.run.Spec, s.store, s.reaper, step.Host{
 		Funcs:   s.funcs,
 		JobID:   s.run.Job.Name + "-" + s.run.Job.Run,
 		WorkDir: s.workDir,

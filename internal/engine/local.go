@@ -18,6 +18,7 @@ import (
 	"github.com/evenfold/evenfold/internal/protocol"
 	"github.com/evenfold/evenfold/internal/step"
 	"github.com/evenfold/evenfold/internal/store"
+	"github.com/evenfold/evenfold/internal/task"
 	"github.com/evenfold/evenfold/internal/tracker"
 	"github.com/evenfold/evenfold/internal/worker"
 )
@@ -60,6 +61,8 @@ func RunLocal(ctx context.Context, local Local) (job.Progress, error) {
 		Run: &local.Run, Funcs: local.Funcs, Log: slog.New(slog.DiscardHandler),
 		Connect: func() (store.Store, error) { return local.Store, nil },
 	})
+	var reaper task.Reaper
+	defer reaper.Wait()
 	var parties sync.WaitGroup
 	defer parties.Wait()
 	alive, end := context.WithCancelCause(context.WithoutCancel(ctx))
@@ -70,18 +73,18 @@ func RunLocal(ctx context.Context, local Local) (job.Progress, error) {
 		if err := os.Mkdir(workDir, 0o700); err != nil {
 			return job.Progress{}, fmt.Errorf("making a working directory: %w", err)
 		}
-		parties.Go(func() { local.work(alive, t, workDir) })
+		parties.Go(func() { local.work(alive, t, &reaper, workDir) })
 	}
 	return local.operate(ctx, alive, t)
 }
 
 // work runs a worker, named after its directory, until ctx ends.
-func (l *Local) work(ctx context.Context, t worker.Tracker, workDir string) {
+func (l *Local) work(ctx context.Context, t worker.Tracker, reaper *task.Reaper, workDir string) {
 	name := filepath.Base(workDir)
 	config := worker.Config{
 		Run: &l.Run, Store: l.Store, Tracker: t, Log: slog.New(slog.DiscardHandler),
 		Self:      protocol.Worker{PodUID: name, Pod: name, Role: protocol.AnyRole, MemoryBytes: l.Settings.Map.MemoryBytes},
-		NewRunner: slot{&l.Run, l.Store, l.Funcs, l.Env, workDir}.newRunner,
+		NewRunner: slot{&l.Run, l.Store, reaper, l.Funcs, l.Env, workDir}.newRunner,
 		Stderr:    cmp.Or(l.Stderr, io.Discard),
 	}
 	// After a failed attempt it starts afresh, as a pod would.

@@ -20,6 +20,7 @@ import (
 	"github.com/evenfold/evenfold/internal/protocol"
 	"github.com/evenfold/evenfold/internal/step"
 	"github.com/evenfold/evenfold/internal/store"
+	"github.com/evenfold/evenfold/internal/task"
 	"github.com/evenfold/evenfold/internal/tracker"
 	"github.com/evenfold/evenfold/internal/worker"
 )
@@ -138,7 +139,7 @@ func (p *pod) work(ctx context.Context, role protocol.Role) error {
 	if err != nil {
 		return err
 	}
-	s := slot{p.run, st, p.funcs, os.Environ(), os.Getenv(protocol.EnvWorkDir)}
+	s := slot{p.run, st, new(task.Reaper), p.funcs, os.Environ(), os.Getenv(protocol.EnvWorkDir)}
 	if err := s.copyConfigMapFiles(os.Getenv(protocol.EnvFilesDir)); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/evenfold/evenfold/internal/protocol"
 	"github.com/evenfold/evenfold/internal/store"
 	"github.com/evenfold/evenfold/internal/store/storetest"
+	"github.com/evenfold/evenfold/internal/task"
 	"github.com/evenfold/evenfold/internal/tracker"
 )
 
@@ -134,7 +135,7 @@ func (s site) runWithSuccessors(local Local, gaveUp func()) job.Progress {
 		}
 	})
 	workDir := s.t.TempDir()
-	parties.Go(func() { local.work(ctx, &current, workDir) })
+	parties.Go(func() { local.work(ctx, &current, new(task.Reaper), workDir) })
 	request := protocol.SyncRequest{Settings: local.Settings}
 	request.Settings.Reduce = request.Settings.Map
 	for {

@@ -9,9 +9,8 @@ import (
 	"github.com/evenfold/evenfold/internal/store"
 )
 
-// On a local disk a run is stored as a series of files of run.FileBytes each.
-// Those that have been reduced can then be deleted, so that the output takes
-// over their room on the disk and in the page cache.
+// On a local disk a run is stored as a series of files of run.FileBytes each,
+// which a Reaper can delete one by one.
 
 // fileAt returns the file that holds an offset of a run, and the offset at which it starts.
 func fileAt(run *protocol.Run, offset int64) (file store.Object, start int64) {
@@ -25,9 +24,6 @@ func fileAt(run *protocol.Run, offset int64) (file store.Object, start int64) {
 
 // filesWithin returns the files that lie wholly between two offsets of a run.
 func filesWithin(run *protocol.Run, from, to int64) (uris []string) {
-	if run.FileBytes == 0 {
-		return nil
-	}
 	for start := (from + run.FileBytes - 1) / run.FileBytes * run.FileBytes; start+run.FileBytes <= to; start += run.FileBytes {
 		file, _ := fileAt(run, start)
 		uris = append(uris, file.URI)

@@ -76,27 +76,30 @@ type stretch struct {
 
 // locate finds a range in a run whose blocks end at an offset.
 func (x *runIndex) locate(within protocol.Range, end int64) stretch {
-	s, points := stretch{to: end, ownFrom: end, ownTo: end}, len(x.starts)
+	// The points from first up to last lie in the range.
+	first, exact := sort.Find(len(x.starts), func(i int) int { return within.From.Compare(x.point(i).Position) })
+	last := len(x.starts)
 	if !within.Open {
-		points = sort.Search(points, func(i int) bool { return x.point(i).Compare(within.To) >= 0 })
+		last = sort.Search(last, func(i int) bool { return x.point(i).Compare(within.To) >= 0 })
 	}
-	if points < len(x.starts) {
-		s.to = x.point(points).offset
+	offset := func(i int) int64 {
+		switch i {
+		case -1:
+			return 0
+		case len(x.starts):
+			return end
+		}
+		return x.point(i).offset
 	}
-	if points > 0 {
-		s.lastSeek = x.point(points - 1).offset
+	s := stretch{from: offset(first - 1), to: offset(last), lastSeek: offset(last - 1), ownFrom: offset(first), ownTo: end}
+	if exact && first < last {
+		s.from = s.ownFrom
+	}
+	if within.From.Compare(protocol.Position{}) == 0 {
+		s.ownFrom = 0
 	}
 	if !within.Open {
 		s.ownTo = s.lastSeek
-	}
-	first, exact := sort.Find(points, func(i int) int { return within.From.Compare(x.point(i).Position) })
-	if first < points {
-		s.ownFrom = x.point(first).offset
-	}
-	if exact {
-		s.from = s.ownFrom
-	} else if first > 0 {
-		s.from = x.point(first - 1).offset
 	}
 	return s
 }

@@ -75,8 +75,8 @@ func (s *Source) takeCursor() *cursor {
 type Reader struct {
 	// Records and Bytes count what has been yielded.
 	Records, Bytes int64
-	// Spent lists the files that hold nothing outside the ranges.
-	Spent []string
+	// Slices are what it has opened of local runs.
+	Slices []Slice
 
 	ctx    context.Context
 	source *Source
@@ -180,7 +180,9 @@ func (r *Reader) open(within protocol.Range) error {
 		return err
 	}
 	for _, c := range r.cursors {
-		r.Spent = append(r.Spent, filesWithin(&c.run, c.ownFrom, c.ownTo)...)
+		if c.run.FileBytes > 0 {
+			r.Slices = append(r.Slices, c.slice())
+		}
 	}
 	r.tree.start(r.cursors)
 	r.current = r.tree.winner()

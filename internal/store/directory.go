@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -179,10 +178,12 @@ func (directory) Get(_ context.Context, path string) ([]byte, error) {
 	return data, fileError(err)
 }
 
-// Delete uses every core, since dropping a large file from the page cache takes a while.
+// concurrentRemovals is large because a removal may have to queue behind a busy disk's writes.
+const concurrentRemovals = 64
+
 func (directory) Delete(_ context.Context, paths ...string) error {
 	var removals errgroup.Group
-	removals.SetLimit(runtime.GOMAXPROCS(0))
+	removals.SetLimit(concurrentRemovals)
 	for _, path := range paths {
 		removals.Go(func() error { return unlessMissing(os.Remove(path)) })
 	}

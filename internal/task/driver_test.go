@@ -107,7 +107,8 @@ func (d driver) run(t rapid.TB, inputs ...[]string) (outcome, error) {
 
 func (d driver) runTasks(spec *job.Spec, st store.Store, dir string) (o outcome, err error) {
 	ctx := context.Background()
-	runner := must(task.NewRunner(spec, st, step.Host{Funcs: d.funcs, WorkDir: dir, Env: os.Environ()}))
+	var reaper task.Reaper
+	runner := must(task.NewRunner(spec, st, &reaper, step.Host{Funcs: d.funcs, WorkDir: dir, Env: os.Environ()}))
 	splits := must(format.Splits(ctx, st, spec, 1))
 	o.counters = job.Counters{}
 	run := func(t protocol.Task) (protocol.Result, string, error) {
@@ -118,6 +119,7 @@ func (d driver) runTasks(spec *job.Spec, st store.Store, dir string) (o outcome,
 			t.BufferBytes = 16 << 20
 		}
 		result, err := runner.Run(ctx, t, &part, new(protocol.Meter))
+		reaper.Wait() // so that a later task would miss a file that was deleted too soon
 		o.counters.Add(result.Counters)
 		return result, part.String(), err
 	}

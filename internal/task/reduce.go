@@ -20,7 +20,7 @@ func (a *attempt) read(runs []protocol.Run, ranges []protocol.Range, scheme *par
 	a.result.InputBytes += reader.Bytes
 	a.result.InputRecords += reader.Records
 	if len(runs) > 0 && !a.shares(runs[0].Input) {
-		a.spending = append(a.spending, reader.Spent...)
+		a.spending = append(a.spending, reader.Slices...)
 	}
 	return cmp.Or(reader.Err(), err)
 }
@@ -174,6 +174,6 @@ func (a *attempt) runMerge() error {
 		a.result.Runs = []protocol.Run{run}
 	}
 	a.result.InputBytes, a.result.InputRecords = reader.Bytes, reader.Records
-	a.spending = reader.Spent
+	a.spending = reader.Slices
 	return err
 }

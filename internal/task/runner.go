@@ -7,7 +7,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"github.com/evenfold/evenfold/internal/job"
 	"github.com/evenfold/evenfold/internal/partition"
@@ -20,6 +22,9 @@ import (
 
 // ErrRunDamaged means that a run that a task reads is missing or corrupt.
 var ErrRunDamaged = shuffle.ErrDamaged
+
+// Reaper deletes used-up scratch for the Runners of one process.
+type Reaper = shuffle.Reaper
 
 // BufferBytes returns the sort buffer for a worker with that much memory. The
 // rest is for the combining table, uploads and the user's code.
@@ -40,14 +45,17 @@ type Runner struct {
 	memory [2]shuffle.Memory
 	// sorted says that the last task used memory.
 	sorted bool
-	// spent are the local files that only the last task needed.
-	spent []string
+	// collectedAt is how much the process had allocated at the last collectGarbage.
+	collectedAt uint64
+	// spent is what only the last task needed of local runs.
+	spent  []shuffle.Slice
+	reaper *Reaper
 }
 
 // NewRunner returns a Runner for a job that has passed Check.
-func NewRunner(spec *job.Spec, st store.Store, host step.Host) (*Runner, error) {
+func NewRunner(spec *job.Spec, st store.Store, reaper *Reaper, host step.Host) (*Runner, error) {
 	scheme, err := newScheme(spec, host.Funcs)
-	return &Runner{spec: spec, store: st, host: host, scheme: scheme, source: shuffle.NewSource(st)}, err
+	return &Runner{spec: spec, store: st, reaper: reaper, host: host, scheme: scheme, source: shuffle.NewSource(st)}, err
 }
 
 func newScheme(spec *job.Spec, funcs step.Funcs) (*partition.Scheme, error) {
@@ -68,7 +76,7 @@ type attempt struct {
 	task   *step.Task
 	result protocol.Result
 	// spending becomes spent if the attempt succeeds.
-	spending []string
+	spending []shuffle.Slice
 }
 
 // Run runs a task. A task that makes a part writes it to part.
@@ -101,14 +109,27 @@ func (r *Runner) Run(ctx context.Context, t protocol.Task, part io.Writer, meter
 // release frees what the last task held and the next does not need. That a next
 // task has come means that the last one's result has been taken.
 func (r *Runner) release(ctx context.Context, sorts bool) {
-	if len(r.spent) > 0 {
-		_ = r.store.Delete(ctx, r.spent...) // what is left goes with the rest of scratch
-	}
+	r.reaper.Spend(ctx, r.store, r.spent)
 	if r.sorted && !sorts {
 		r.memory = [2]shuffle.Memory{}
 		debug.FreeOSMemory()
+	} else {
+		r.collectGarbage()
 	}
 	r.spent, r.sorted = nil, sorts
+}
+
+const mostGarbage = 16 << 20
+
+// collectGarbage does not leave it to the runtime, which would wait until there
+// is as much garbage as there are buffers.
+func (r *Runner) collectGarbage() {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	if allocated := sample[0].Value.Uint64(); allocated-r.collectedAt > mostGarbage {
+		runtime.GC()
+		r.collectedAt = allocated
+	}
 }
 
 // emit runs produce with an Emitter on sink, and returns how many records it wrote.

@@ -174,7 +174,7 @@ func TestSpentFilesAreDeletedButSharedOnesKept(t *testing.T) {
 	for _, run := range o.plan.MapRuns {
 		written += run.Size
 	}
-	if o.scratchLeft > written*2/3 {
+	if o.scratchLeft > written/3 {
 		t.Errorf("%d of %d bytes of runs were left at the end", o.scratchLeft, written)
 	}
 }
