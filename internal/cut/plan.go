@@ -88,6 +88,8 @@ const (
 	// A reducer of less than leastPartBytes is not worth starting.
 	leastPartBytes = 8 << 20
 	usualPartBytes = 256 << 20
+	// On a local disk a task costs next to nothing, and its end frees its input.
+	localPartBytes = 64 << 20
 	// Past mostWaves tasks for each slot, parts grow instead, up to mostPartBytes.
 	mostWaves     = 8
 	mostPartBytes = 16 << 30
@@ -103,10 +105,17 @@ func (c *cutter) countReducers(slots int) int {
 	case c.bytes < int64(slots)*leastPartBytes:
 		return int(max(c.bytes/leastPartBytes, 1))
 	}
+	usual := int64(usualPartBytes)
+	if c.plan.MapRuns[0].FileBytes > 0 {
+		usual = localPartBytes
+	}
 	wave := func(partBytes int64) int64 { return divideUp(c.bytes, int64(slots)*partBytes) }
-	waves := max(min(wave(usualPartBytes), mostWaves), wave(mostPartBytes))
+	waves := max(min(wave(usual), mostWaves), wave(mostPartBytes))
 	return min(int(waves)*slots, mostReducers)
 }
+
+// sizeClasses is the number of sizes that count as different, up to the mean reducer's.
+const sizeClasses = 8
 
 func (c *cutter) addReducers(reducers []reducer) {
 	if c.is("top") && len(reducers) > 1 {
@@ -117,8 +126,11 @@ func (c *cutter) addReducers(reducers []reducer) {
 	for _, r := range reducers {
 		c.add(protocol.Reduce, r.weight, c.segments(r)...)
 	}
-	// Starting with the heaviest leaves the light ones to even out the end.
-	slices.SortStableFunc(c.plan.Tasks[first:], func(a, b Task) int { return cmp.Compare(b.InputBytes, a.InputBytes) })
+	// Starting with the heaviest leaves the light ones to even out the end. Those
+	// of about one size stay in key order, in which runs are used up from the front.
+	step := max(c.bytes/int64(len(reducers))/sizeClasses, 1)
+	class := func(t Task) int64 { return (t.InputBytes + step/2) / step }
+	slices.SortStableFunc(c.plan.Tasks[first:], func(a, b Task) int { return cmp.Compare(class(b), class(a)) })
 	c.plan.Reducers = len(reducers)
 }
 

@@ -21,7 +21,7 @@ const dividableShare = 32
 // cutRanges cuts the key space into n ranges whose heaviest is as light as can be.
 func (c *cutter) cutRanges(n int) []reducer {
 	fair := c.total / int64(n)
-	var items []item
+	items := make([]item, 0, len(c.summary.Samples))
 	for i, g := range c.groups {
 		first := len(items)
 		items = c.appendItems(items, g, fair)
