@@ -74,6 +74,7 @@ func (d directory) Fill(ctx context.Context, up *Upload, _ int64) (Writer, error
 	record := func(int64) error {
 		filled, err := d.Stat(ctx, file.Name())
 		up.Size, up.ETag = filled.Size, filled.ETag
+		d.cache.wrote(filled)
 		return err
 	}
 	return &fileWriter{ctx: ctx, file: file, finish: record}, nil

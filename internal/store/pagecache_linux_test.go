@@ -2,6 +2,8 @@ package store
 
 import (
 	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -22,5 +24,25 @@ func TestOnlyALargeJobUncachesWhatItHasRead(t *testing.T) {
 		if got := cache.release(file, c.from, c.to); got != c.want {
 			t.Errorf("%+v: still cached from %d", c, got)
 		}
+	}
+}
+
+func TestALargeJobKeepsOnlyItsLatestPartsCached(t *testing.T) {
+	var cache pageCache
+	write := func(names ...string) (kept []string) {
+		for _, name := range names {
+			cache.wrote(Object{URI: filepath.Join(t.TempDir(), name), Size: machineMemory() / cacheShare * 2 / 5})
+		}
+		for _, part := range cache.parts {
+			kept = append(kept, filepath.Base(part.URI))
+		}
+		return kept
+	}
+	if kept := write("a", "b", "c"); kept != nil {
+		t.Errorf("a small job keeps track of %v", kept)
+	}
+	cache.scratchBytes.Store(machineMemory())
+	if kept := write("d", "e", "f", "g"); !slices.Equal(kept, []string{"f", "g"}) {
+		t.Errorf("kept %v", kept)
 	}
 }
