@@ -90,8 +90,7 @@ func outputFormat(spec *job.Spec) string {
 
 func (o *Output) Write(b *record.Batch) error {
 	if o.records == nil {
-		_, err := o.plain.Write(b.Data)
-		return err
+		return o.writeText(b)
 	}
 	for i := range b.Pairs {
 		if err := o.records.Write(b.Line(i)); err != nil {
@@ -99,6 +98,18 @@ func (o *Output) Write(b *record.Batch) error {
 		}
 	}
 	return nil
+}
+
+// writeText has the next batch made in the buffer itself, which spares copying it there.
+func (o *Output) writeText(b *record.Batch) error {
+	_, err := o.plain.Write(b.Data)
+	if err == nil && o.plain.Available() < partBytes/4 {
+		err = o.plain.Flush()
+	}
+	if cap(b.Data) <= partBytes {
+		b.Data = o.plain.AvailableBuffer()
+	}
+	return err
 }
 
 // Close writes all that is buffered.

@@ -18,6 +18,9 @@ const MaxBytes = 128 << 20
 // batchBytes keeps a batch in the processor's cache until its sink has taken it.
 const batchBytes = 32 << 10
 
+// recordSpare is room for what a layout adds to a record, and for the spare room after a batch.
+const recordSpare = 64
+
 // Layout is how an Emitter writes values into its batches.
 type Layout uint8
 
@@ -55,7 +58,8 @@ func (b *Batch) Line(i int) (key, value []byte) {
 	return b.Data[start:p.KeyEnd], value
 }
 
-// Sink takes an Emitter's batches. It may not keep them.
+// Sink takes an Emitter's batches. It may not keep them, but may replace
+// Data with the memory in which it wants the next.
 type Sink interface {
 	Write(*Batch) error
 }
@@ -73,7 +77,7 @@ type Emitter struct {
 	sink    Sink
 	records int64
 	// Records of at least vetFrom bytes are looked at closely, which keeps the
-	// size limit and checkKey to one comparison for the rest.
+	// care for large ones and checkKey to one comparison for the rest.
 	vetFrom  int
 	checkKey func(key []byte) error
 	// err is a sink's failure, which is final, or else a rejected record.
@@ -85,7 +89,7 @@ type Emitter struct {
 
 // NewEmitter returns an Emitter that writes to sink.
 func NewEmitter(sink Sink, layout Layout) *Emitter {
-	return &Emitter{sink: sink, layout: layout, vetFrom: MaxBytes, counters: map[string]*Counter{}}
+	return &Emitter{sink: sink, layout: layout, vetFrom: batchBytes, counters: map[string]*Counter{}}
 }
 
 // Emit writes a record. In text output a nil value is a line with no tab.
@@ -126,8 +130,17 @@ func (e *Emitter) vet(key []byte, size int) bool {
 	}
 	if err != nil {
 		e.reject(err)
+		return false
 	}
-	return err == nil
+	e.makeRoom(size)
+	return true
+}
+
+// makeRoom keeps a large record from being held twice, as it would be if the batch grew piece by piece.
+func (e *Emitter) makeRoom(size int) {
+	if size >= batchBytes {
+		e.batch.Data = slices.Grow(e.batch.Data, size+recordSpare)
+	}
 }
 
 func (e *Emitter) emitUnusualNumber(key, value []byte) {
@@ -157,6 +170,7 @@ func (e *Emitter) EmitInt(key []byte, n int64) {
 
 // EmitNumber writes n as the outcome of combining count values.
 func EmitNumber(e *Emitter, key []byte, n Number, count int64) {
+	e.makeRoom(len(key))
 	data := appendShort(e.batch.Data, key)
 	keyEnd := len(data)
 	if e.layout == Lines {
@@ -166,8 +180,20 @@ func EmitNumber(e *Emitter, key []byte, n Number, count int64) {
 	e.add(appendTotal(data, n, count), keyEnd)
 }
 
+// EmitPair writes, in the Lines layout, a record whose value is two fields.
+func EmitPair(e *Emitter, key, first, second []byte) {
+	if size := len(key) + len(first) + 1 + len(second); size >= e.vetFrom && !e.vet(key, size) {
+		return
+	}
+	data := appendShort(e.batch.Data, key)
+	keyEnd := len(data)
+	data = append(append(data, '\t'), first...)
+	e.add(append(append(append(data, '\t'), second...), '\n'), keyEnd)
+}
+
 // EmitEncoded writes a record whose value is already encoded.
 func EmitEncoded(e *Emitter, key, value []byte) {
+	e.makeRoom(len(key) + len(value))
 	data := appendShort(e.batch.Data, key)
 	e.add(append(data, value...), len(data))
 }

@@ -21,7 +21,7 @@ type Join struct {
 	keepFirst, keepSecond bool
 	held                  []byte
 	ends                  []int
-	pair                  []byte
+	text                  []byte
 }
 
 // NewJoin returns a join of that type: inner (the default), left, right or full.
@@ -54,8 +54,7 @@ func (j *Join) Run(first, second *record.Groups, out *record.Emitter) error {
 		case order > 0 && j.keepSecond:
 			g := &second.Group
 			for key, value := range g.Records() {
-				j.pair = j.appendSide(append(j.pair[:0], '\t'), g, key, value)
-				out.Emit(g.Key(), j.pair)
+				record.EmitPair(out, g.Key(), nil, j.side(g, key, value))
 			}
 			err = record.Check(out)
 		}
@@ -93,7 +92,7 @@ func (j *Join) hold(g *record.Group) bool {
 		if len(j.held) > smallHeld && cap(j.held) < j.MemoryBytes {
 			j.held = slices.Grow(j.held, j.MemoryBytes)
 		}
-		j.held = j.appendSide(j.held, g, key, value)
+		j.held = append(j.held, j.side(g, key, value)...)
 		j.ends = append(j.ends, len(j.held))
 		if len(j.held)+8*len(j.ends) >= j.MemoryBytes {
 			break
@@ -104,11 +103,10 @@ func (j *Join) hold(g *record.Group) bool {
 
 func (j *Join) pairWithHeld(g *record.Group, out *record.Emitter) error {
 	for key, value := range g.Records() {
-		j.pair = append(j.appendSide(j.pair[:0], g, key, value), '\t')
-		own, start := len(j.pair), 0
+		own, start := j.side(g, key, value), 0
 		for _, end := range j.ends {
-			j.pair, start = append(j.pair[:own], j.held[start:end]...), end
-			out.Emit(g.Key(), j.pair)
+			record.EmitPair(out, g.Key(), own, j.held[start:end])
+			start = end
 		}
 		if err := record.Check(out); err != nil {
 			return err
@@ -117,14 +115,15 @@ func (j *Join) pairWithHeld(g *record.Group, out *record.Emitter) error {
 	return nil
 }
 
-// appendSide appends a value, after the key fields that a secondary sort has
-// beyond the group's, so that none is lost.
-func (j *Join) appendSide(dst []byte, g *record.Group, key, value []byte) []byte {
-	if len(key) > len(g.Key()) {
-		dst = append(dst, key[len(g.Key())+len(j.Separator):]...)
-		if value != nil {
-			dst = append(dst, '\t')
-		}
+// side returns a value, after the key fields that a secondary sort has beyond
+// the group's, so that none is lost. It is valid until the next call.
+func (j *Join) side(g *record.Group, key, value []byte) []byte {
+	if len(key) <= len(g.Key()) {
+		return value
 	}
-	return append(dst, value...)
+	j.text = append(j.text[:0], key[len(g.Key())+len(j.Separator):]...)
+	if value != nil {
+		j.text = append(append(j.text, '\t'), value...)
+	}
+	return j.text
 }

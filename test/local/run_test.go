@@ -19,6 +19,11 @@ func TestLongestRecord(t *testing.T) {
 	w.runWithin(512)
 	w.sh("sort in | cmp - <(cat out/part-*)")
 
+	w.job("job", "reducer: {builtin: count}")
+	w.sh("rm -r out")
+	w.runWithin(512)
+	w.sh(`sort in | sed 's/$/\t1/' | cmp - <(cat out/part-*)`)
+
 	w.sh(`{ echo z; head -c 134217729 /dev/zero | tr '\0' x; } >in`)
 	w.wantFailure("evenfold run job.yaml", "/in", "offset 2", "128 MiB")
 }
