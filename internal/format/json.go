@@ -63,8 +63,10 @@ func (p *jsonParser) appendRecord(dst, line []byte, s Selection) ([]byte, error)
 		case value[0] == '"':
 			p.text = appendUnquoted(p.text[:0], value[1:len(value)-1])
 			dst = appendEscaped(dst, p.text)
-		default:
+		case value[0] == '{' || value[0] == '[':
 			dst = appendEscaped(dst, value)
+		default:
+			dst = append(dst, value...)
 		}
 	}
 	return dst, nil

@@ -29,9 +29,9 @@ func (n *jsonName) setText(text []byte) {
 
 // isAt compares a short name as two words, since a call would cost more.
 func (n *jsonName) isAt(line []byte, at int) bool {
-	if uint(len(n.text)-1) >= 16 || len(line)-at < 16 {
+	if uint(len(n.text)-1) >= 16 || len(line)-at < len(n.text) || cap(line)-at < 16 {
 		return len(n.text) > 0 && bytes.HasPrefix(line[at:], n.text)
 	}
-	head := (*[16]byte)(line[at:])
+	head := (*[16]byte)(line[at : at+16])
 	return (binary.LittleEndian.Uint64(head[:])^n.words[0])&n.masks[0]|(binary.LittleEndian.Uint64(head[8:])^n.words[1])&n.masks[1] == 0
 }
